@@ -157,6 +157,17 @@ Tensor TensorFromArray(nb::handle array, Lenders& lenders) {
   return WithoutStrayBits(Tensor::Wrap(dtype, std::move(shape), PyArray_DATA(source)));
 }
 
+nb::object ViewOfMemory(const void* data, DataType dtype, const Shape& shape, const Shape& strides,
+                        nb::object owner) {
+  const SmallVector<npy_intp, 6> dims(shape.begin(), shape.end());
+  const SmallVector<npy_intp, 6> steps(strides.begin(), strides.end());
+  nb::object array = StealOrThrow(
+      PyArray_NewFromDescr(&PyArray_Type, NewDescriptor(dtype), static_cast<int>(dims.size()),
+                           dims.data(), steps.data(), const_cast<void*>(data), 0, nullptr));
+  if (PyArray_SetBaseObject(AsArray(array), owner.release().ptr()) < 0) throw nb::python_error();
+  return array;
+}
+
 nb::object TensorToArray(const Tensor& tensor) {
   if (tensor.dtype() == kString) return StringsToArray(tensor);
   if (tensor.size() == 0) return NewArray(tensor, nullptr);

@@ -25,6 +25,10 @@ nb::handle NumpyDtype(DataType dtype);
 /// The elements of an array of any layout. The array is never written to.
 Tensor TensorFromArray(nb::handle array, Lenders& lenders);
 
+/// A read-only array over memory that `owner` keeps alive. Strides are in bytes.
+nb::object ViewOfMemory(const void* data, DataType dtype, const Shape& shape, const Shape& strides,
+                        nb::object owner);
+
 /// A writable array that shares the memory of a tensor, which must not be borrowed.
 nb::object TensorToArray(const Tensor& tensor);
 

@@ -21,7 +21,8 @@ const char* ClassNameOf(ErrorKind kind) {
       return "FileError";
     case ErrorKind::kOutOfMemory:
       return "OutOfMemoryError";
-    case ErrorKind::kCancelled:  // only the command line interrupts work
+    case ErrorKind::kCancelled:
+      return "CancelledError";
     case ErrorKind::kInternal:
       break;
   }

@@ -1,6 +1,7 @@
 #include <string>
 #include <vector>
 
+#include "bindings/interruptible.h"
 #include "bindings/message_access.h"
 #include "bindings/parts.h"
 #include "bindings/text.h"
@@ -31,6 +32,7 @@ nb::list RunOneNode(nb::handle message, const nb::dict& feeds, int opset) {
   }
   std::vector<Value> results;
   {
+    const Interruptible interruptible;
     const WithoutGil unlocked;
     results = lampo::detail::RunInSession(node, inputs, opset, Registry::Global());
   }

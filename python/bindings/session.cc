@@ -6,6 +6,7 @@
 
 #include "bindings/custom/custom.h"
 #include "bindings/errors.h"
+#include "bindings/interruptible.h"
 #include "bindings/model_info.h"
 #include "bindings/parts.h"
 #include "bindings/session_source.h"
@@ -55,13 +56,14 @@ class BoundSession {
         registry_(RegistryOwner(options)),
         session_(LoadSession(source_, is_path, options, reference)) {}
 
-  nb::list Run(nb::handle output_names, nb::handle input_feed, nb::handle /*run_options*/) const {
+  nb::list Run(nb::handle output_names, nb::handle input_feed, nb::handle run_options) const {
     const std::vector<std::string> names =
         WithContext([] { return "output_names"; }, [&] { return NamesFromPython(output_names); });
     Lenders lenders;
     const Feeds feeds = FeedsFromPython(FeedsAsDict(input_feed), lenders);
     std::vector<Value> results;
     {
+      const Interruptible interruptible(run_options);
       const WithoutGil unlocked;
       results = session_.Run(feeds, names);
     }
@@ -126,6 +128,7 @@ class BoundSession {
 }  // namespace
 
 void BindSession(nb::module_& module) {
+  BindRunLimits(module);
   nb::class_<BoundSession>(module, "Session")
       .def(nb::init<nb::object, bool, nb::handle, bool>(), nb::arg("source"), nb::arg("is_path"),
            nb::arg("options"), nb::arg("reference"))

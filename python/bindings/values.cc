@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "bindings/dlpack.h"
 #include "bindings/errors.h"
 
 namespace lampo::python {
@@ -51,6 +52,9 @@ nb::object ArrayFromBuiltins(nb::handle object, DataType wanted) {
 
 Tensor TensorFromPython(nb::handle object, DataType wanted, Lenders& lenders) {
   if (IsArray(object)) return TensorFromArray(object, lenders);
+  if (const nb::object view = ArrayFromDlpack(object); view.is_valid()) {
+    return TensorFromArray(view, lenders);
+  }
   // NumPy's scalars come first, since some of them derive from Python's.
   if (nb::hasattr(object, "__array__")) return TensorFromArray(MakeArray(object), lenders);
   if (!IsListOrTuple(object) && !IsBuiltinScalar(object)) {

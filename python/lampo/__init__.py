@@ -5,6 +5,7 @@ from lampo._builder import GraphBuilder
 from lampo._built import BuiltNode, BuiltValue
 from lampo._custom_ops import load_plugin, register_op
 from lampo._errors import (
+    CancelledError,
     Error,
     FileError,
     InternalError,
@@ -21,7 +22,6 @@ from lampo._options import (
     ExecutionMode,
     ExecutionOrder,
     GraphOptimizationLevel,
-    RunOptions,
     SessionOptions,
     set_default_logger_severity,
     set_default_logger_verbosity,
@@ -29,6 +29,7 @@ from lampo._options import (
 from lampo._plan import LiveTensor, MemoryReport, TimelineStep, plan_memory
 from lampo._policies import autocast, convert_precision, set_deterministic
 from lampo._providers import get_available_providers, get_device
+from lampo._run_options import RunOptions
 from lampo._session import CacheStatus, InferenceSession, MemoryUsage, ModelMetadata, NodeArg
 from lampo._tape import Tape
 from lampo._tensor import Tensor
@@ -39,6 +40,7 @@ __all__ = [
     "BuiltNode",
     "BuiltValue",
     "CacheStatus",
+    "CancelledError",
     "Error",
     "ExecutionMode",
     "ExecutionOrder",

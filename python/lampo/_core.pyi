@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from typing_extensions import Self
 
 from lampo._model_source import ModelMessage
-from lampo._options import RunOptions, SessionOptions
+from lampo._options import SessionOptions
+from lampo._run_options import RunOptions
 from lampo.onnx._descriptors import Descriptor, FieldDescriptor, FieldFacts
 from lampo.onnx._messages import (
     AttributeProto,
@@ -176,6 +177,10 @@ def add_operator(
 ) -> None: ...
 def load_plugin(to: Registry | None, path: object, /) -> None: ...
 def port_names(model: object, /) -> tuple[list[str], list[str]]: ...
+
+class RunLimits:
+    _terminate: bool
+    _timeout: float
 
 class Session:
     def __init__(

@@ -49,6 +49,12 @@ class OutOfMemoryError(Error, MemoryError):
     __module__ = "lampo"
 
 
+class CancelledError(Error, RuntimeError):
+    """A run was stopped by the `terminate` or the `timeout` of its RunOptions."""
+
+    __module__ = "lampo"
+
+
 class InternalError(Error, RuntimeError):
     """A fault in Lampo, or in an operator added to it."""
 

@@ -152,19 +152,6 @@ def options_or_default(name: str, options: SessionOptions | None) -> SessionOpti
     return options
 
 
-@dataclass(slots=True, kw_only=True)
-class RunOptions:
-    """The settings of one run, none of which has an effect."""
-
-    log_severity_level: int = -1
-    log_verbosity_level: int = 0
-    logid: str = ""
-    only_execute_path_to_fetches: bool = False
-
-    def add_run_config_entry(self, key: str, value: str) -> None:
-        """Has no effect."""
-
-
 def set_default_logger_severity(severity: int) -> None:
     """Has no effect: Lampo writes no log."""
 

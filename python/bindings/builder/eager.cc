@@ -5,6 +5,7 @@
 
 #include "bindings/builder/builder.h"
 #include "bindings/errors.h"
+#include "bindings/interruptible.h"
 #include "bindings/message_access.h"
 #include "bindings/text.h"
 #include "bindings/values.h"
@@ -139,6 +140,7 @@ nb::list EvaluateAtOnce(nb::handle message, int opset, const nb::list& inputs,
   };
   bool started = false;
   try {
+    const Interruptible interruptible;
     const WithoutGil unlocked;  // Python has not yet seen the node, and so cannot change it
     if (lampo::detail::HasSubgraphs(*node)) {
       outputs = RunNode(*node, values, opset);

@@ -44,9 +44,9 @@ class WithGil {
 // Its kind is one after which nothing tries the work again.
 class PythonFailure final : public Error {
  public:
-  explicit PythonFailure(const nb::python_error& error)
+  PythonFailure(const nb::python_error& error, const char* who)
       : Error(ErrorKind::kInternal,
-              Format("its Python function raised {}", Py_TYPE(error.value().ptr())->tp_name)),
+              Format("{} raised {}", who, Py_TYPE(error.value().ptr())->tp_name)),
         exception_(error.value().inc_ref().ptr(), [](PyObject* raised) {
           const WithGil locked;
           Py_DECREF(raised);
@@ -70,12 +70,12 @@ class PythonFailure final : public Error {
 
 }  // namespace
 
-void Callback::WithPython(FunctionRef<void()> body) {
+void Callback::WithPython(FunctionRef<void()> body, const char* who) {
   const WithGil locked;
   try {
     body();
   } catch (const nb::python_error& error) {
-    throw PythonFailure(error);
+    throw PythonFailure(error, who);
   }
 }
 

@@ -18,7 +18,8 @@ class Callback {
 
   /// Runs `body` with the GIL. A Python exception leaves as an Error, to which the callers add the
   /// node and the file, and which turns back into that very exception when it reaches Python.
-  static void WithPython(FunctionRef<void()> body);
+  /// That gets a note, which says that `who` raised it.
+  static void WithPython(FunctionRef<void()> body, const char* who = "its Python function");
 
   /// Inside WithPython.
   nb::object Call(const char* method, nb::handle first, nb::handle second) const;

@@ -10,12 +10,15 @@
 #include <system_error>
 #include <thread>
 #include <tuple>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
+#include "lampo/base/cancellation.h"
 #include "lampo/base/checked.h"
 #include "lampo/base/cores.h"
 #include "lampo/base/error.h"
+#include "lampo/base/fork.h"
 
 namespace lampo {
 namespace {
@@ -24,13 +27,49 @@ namespace {
 constexpr auto kSpinTime = std::chrono::microseconds(1000);
 constexpr int kSpinsPerYield = 256;
 
-// Counts the forks that led to this process. Threads do not survive one.
-int ForkGeneration() {
-  static std::atomic<int> generation = 0;
-  [[maybe_unused]] static const int registered =
-      pthread_atfork(nullptr, nullptr, [] { ++generation; });
-  return generation.load(std::memory_order_relaxed);
+// Tasks may be too short to read a clock after each, so a loop checks no more often than this.
+constexpr int64_t kMostChecksPerLoop = 256;
+
+// Checks for cancellation between the tasks that a loop's caller runs. Workers have no scope, and
+// need none: when the caller throws, they find no task left.
+class TaskChecks {
+ public:
+  explicit TaskChecks(int64_t count)
+      : scope_(count > 1 ? detail::Cancellation::Current() : nullptr),
+        stride_(count / kMostChecksPerLoop + 1),
+        left_(stride_) {}
+
+  void BeforeTask() {
+    if (scope_ == nullptr || left_-- > 0) return;
+    left_ = stride_ - 1;
+    detail::Cancellation::Check(scope_);
+  }
+
+ private:
+  detail::Cancellation* scope_;
+  int64_t stride_;
+  int64_t left_;
+};
+
+// The flags that say which pools are in a loop. A fork clears them in the child, where the threads
+// that would have done so are gone.
+struct BusyFlags {
+  std::mutex mutex;
+  std::unordered_set<std::atomic<bool>*> all;
+};
+
+BusyFlags& TheBusyFlags() {
+  // Never destroyed, since static objects may hold pools.
+  static BusyFlags* const flags = new BusyFlags;
+  return *flags;
 }
+
+[[maybe_unused]] const int kBusyFlagsCleared =
+    pthread_atfork([] { TheBusyFlags().mutex.lock(); }, [] { TheBusyFlags().mutex.unlock(); },
+                   [] {
+                     for (std::atomic<bool>* busy : TheBusyFlags().all) *busy = false;
+                     TheBusyFlags().mutex.unlock();
+                   });
 
 // One turn of a busy wait. Yielding now and then lets the awaited thread run when there are more
 // threads than cores.
@@ -72,7 +111,7 @@ class ThreadPool::Crew {
     for (std::thread& thread : threads_) thread.join();
   }
 
-  bool lost_in_fork() const { return generation_ != ForkGeneration(); }
+  bool lost_in_fork() const { return generation_ != detail::ForkGeneration(); }
 
   std::exception_ptr Run(int64_t count, FunctionRef<void(int64_t, int)> body) {
     const auto size = static_cast<int64_t>(shares_.size());
@@ -87,7 +126,7 @@ class ThreadPool::Crew {
     caller_cpu_.store(CurrentCpu(), std::memory_order_relaxed);
     body_ = &body;
     Publish(kOpen);
-    Work(0);
+    Work(0, TaskChecks(count));
     // Every task is taken. Closing the loop means never waiting for a worker that is still asleep.
     state_.fetch_and(~kOpen);
     for (int turn = 1; (state_.load() & kMembers) != 0; ++turn) Relax(turn);
@@ -130,7 +169,7 @@ class ThreadPool::Crew {
       }
       seen = state >> kLoopShift;
       if ((state & kOpen) != 0) {
-        Work(worker);
+        Work(worker, TaskChecks(0));
         state_.fetch_sub(1);
       }
     }
@@ -157,14 +196,17 @@ class ThreadPool::Crew {
     return state;
   }
 
-  void Work(int worker) {
+  void Work(int worker, TaskChecks checks) {
+    const auto run = [&](int64_t task) {
+      checks.BeforeTask();
+      (*body_)(task, worker);
+    };
     try {
       Share& own = shares_[worker];
-      for (int64_t task = own.begin; own.Claim(); ++task) (*body_)(task, worker);
+      for (int64_t task = own.begin; own.Claim(); ++task) run(task);
       for (size_t i = 1; i < shares_.size(); ++i) {
         Share& other = shares_[(worker + i) % shares_.size()];
-        while (other.Claim())
-          (*body_)(other.end.fetch_sub(1, std::memory_order_relaxed) - 1, worker);
+        while (other.Claim()) run(other.end.fetch_sub(1, std::memory_order_relaxed) - 1);
       }
     } catch (...) {
       const std::lock_guard lock(mutex_);
@@ -179,7 +221,7 @@ class ThreadPool::Crew {
   std::atomic<int> caller_cpu_ = CurrentCpu();
   const FunctionRef<void(int64_t, int)>* body_ = nullptr;
   uint64_t loop_ = 0;
-  int generation_ = ForkGeneration();
+  int generation_ = detail::ForkGeneration();
   std::vector<Share> shares_;
   std::exception_ptr failure_;
   std::mutex mutex_;
@@ -192,9 +234,17 @@ ThreadPool::ThreadPool(int threads)
   if (size_ < 1 || size_ > kMaxThreads) {
     Fail("the number of threads must be from 0 (all cores) to {}, but is {}", kMaxThreads, threads);
   }
+  if (size_ == 1) return;
+  const std::lock_guard lock(TheBusyFlags().mutex);
+  TheBusyFlags().all.insert(&busy_);
 }
 
 ThreadPool::~ThreadPool() {
+  if (size_ == 1) return;
+  {
+    const std::lock_guard lock(TheBusyFlags().mutex);
+    TheBusyFlags().all.erase(&busy_);
+  }
   // Threads lost in a fork cannot be joined, and may have held the crew's lock: abandon it.
   if (crew_ && crew_->lost_in_fork()) std::ignore = crew_.release();
 }
@@ -206,7 +256,11 @@ ThreadPool& ThreadPool::Serial() {
 
 void ThreadPool::ParallelFor(int64_t count, FunctionRef<void(int64_t, int)> body) {
   if (size_ == 1 || count <= 1 || busy_.exchange(true, std::memory_order_acquire)) {
-    for (int64_t task = 0; task < count; ++task) body(task, 0);
+    TaskChecks checks(count);
+    for (int64_t task = 0; task < count; ++task) {
+      checks.BeforeTask();
+      body(task, 0);
+    }
     return;
   }
   std::exception_ptr failure;

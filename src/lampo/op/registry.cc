@@ -1,8 +1,11 @@
 #include "lampo/op/registry.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -20,6 +23,17 @@ std::string_view ShortKey(std::string_view key) {
   constexpr std::string_view kPrefix = "ai.onnx:";
   return key.starts_with(kPrefix) ? key.substr(kPrefix.size()) : key;
 }
+
+// One for all registries, so that a fork can wait until no thread is inside any.
+std::shared_mutex& TablesMutex() {
+  static auto* const mutex = new std::shared_mutex;
+  return *mutex;
+}
+
+// The child may not unlock it: a shared mutex knows its writer by an id that the fork changes.
+[[maybe_unused]] const int kTablesSurviveForks =
+    pthread_atfork([] { TablesMutex().lock(); }, [] { TablesMutex().unlock(); },
+                   [] { std::construct_at(&TablesMutex()); });
 
 // One kind of part, for every operator and version.
 template <typename Part>
@@ -54,7 +68,6 @@ class PartTable {
 }  // namespace
 
 struct Registry::Tables {
-  std::shared_mutex mutex;
   PartTable<OpSchema> schemas;
   PartTable<ComputeShapeFn> shapes;
   PartTable<ComputePeakMemoryFn> peak_memory;
@@ -82,41 +95,41 @@ Registry& Registry::Global() {
 void Registry::AddSchema(const OpSchema& schema, IfPresent policy) {
   OpSchema finished = schema;
   finished.Finish();
-  const std::lock_guard lock(tables_->mutex);
+  const std::lock_guard lock(TablesMutex());
   tables_->schemas.Add(finished.key(), finished.since_version, finished, policy);
 }
 
 void Registry::AddShapeFn(std::string_view key, int since, ComputeShapeFn function,
                           IfPresent policy) {
-  const std::lock_guard lock(tables_->mutex);
+  const std::lock_guard lock(TablesMutex());
   tables_->shapes.Add(key, since, std::move(function), policy);
 }
 
 void Registry::AddPeakMemoryFn(std::string_view key, int since, ComputePeakMemoryFn function,
                                IfPresent policy) {
-  const std::lock_guard lock(tables_->mutex);
+  const std::lock_guard lock(TablesMutex());
   tables_->peak_memory.Add(key, since, std::move(function), policy);
 }
 
 void Registry::AddKernelFn(std::string_view key, int since, KernelFn function, IfPresent policy) {
-  const std::lock_guard lock(tables_->mutex);
+  const std::lock_guard lock(TablesMutex());
   tables_->kernels.Add(key, since, std::move(function), policy);
 }
 
 void Registry::AddFlopsFn(std::string_view key, int since, ComputeFlopsFn function,
                           IfPresent policy) {
-  const std::lock_guard lock(tables_->mutex);
+  const std::lock_guard lock(TablesMutex());
   tables_->flops.Add(key, since, std::move(function), policy);
 }
 
 void Registry::AddGradientFn(std::string_view key, int since, GradientFn function,
                              IfPresent policy) {
-  const std::lock_guard lock(tables_->mutex);
+  const std::lock_guard lock(TablesMutex());
   tables_->gradients.Add(key, since, std::move(function), policy);
 }
 
 void Registry::AddFusion(const Fusion& fusion) {
-  const std::lock_guard lock(tables_->mutex);
+  const std::lock_guard lock(TablesMutex());
   for (const Fusion& other : tables_->fusions) {
     if (other.name == fusion.name && other.root == fusion.root) return;
   }
@@ -130,7 +143,7 @@ OpDefinition Registry::Find(std::string_view key, int opset) const {
     return detail::RegistryLayers::Builtins().Find(key, opset);
   }
   const KernelFn* const inherited = definition.kernel;
-  std::shared_lock lock(tables_->mutex);
+  std::shared_lock lock(TablesMutex());
   if (tables_->Hides(key)) return definition;
   tables_->schemas.Find(key, opset, definition.schema);
   tables_->shapes.Find(key, opset, definition.shape);
@@ -148,7 +161,7 @@ OpDefinition Registry::Find(std::string_view key, int opset) const {
 std::vector<const OpSchema*> Registry::Schemas() const {
   std::vector<const OpSchema*> all;
   for (const Registry* registry = this; registry != nullptr; registry = registry->parent_) {
-    const std::shared_lock lock(registry->tables_->mutex);
+    const std::shared_lock lock(TablesMutex());
     const auto first = std::ssize(all);
     registry->tables_->schemas.AppendAll(all);
     if (!registry->tables_->only) continue;
@@ -167,7 +180,7 @@ std::vector<const OpSchema*> Registry::Schemas() const {
 std::vector<const Fusion*> Registry::Fusions() const {
   std::vector<const Fusion*> all;
   if (parent_ != nullptr) all = parent_->Fusions();
-  const std::shared_lock lock(tables_->mutex);
+  const std::shared_lock lock(TablesMutex());
   for (const Fusion& fusion : tables_->fusions) all.push_back(&fusion);
   return all;
 }
@@ -180,13 +193,13 @@ Registry& RegistryLayers::Builtins() {
 }
 
 void RegistryLayers::KeepOnlyBuiltins(std::span<const std::string_view> keys) {
-  const std::lock_guard lock(Builtins().tables_->mutex);
+  const std::lock_guard lock(TablesMutex());
   auto& only = Builtins().tables_->only.emplace();
   for (const std::string_view key : keys) only.emplace(key);
 }
 
 bool RegistryLayers::KeepsOnlySomeBuiltins() {
-  const std::shared_lock lock(Builtins().tables_->mutex);
+  const std::shared_lock lock(TablesMutex());
   return Builtins().tables_->only.has_value();
 }
 

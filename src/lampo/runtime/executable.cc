@@ -4,6 +4,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "lampo/base/cancellation.h"
 #include "lampo/base/error.h"
 
 namespace lampo {
@@ -102,6 +103,7 @@ std::vector<Value> Executable::Run(std::span<const Value> inputs, const RunOptio
   }
   {
     const std::lock_guard lock(mutex_);
+    const detail::Cancellation::Pause pause;
     if (!plain_) plain_ = std::make_unique<const Program>(source_, Program::Kind::kPlain, context_);
   }
   return plain_->Run(inputs, options).value();

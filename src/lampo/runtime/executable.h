@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "lampo/base/fork.h"
 #include "lampo/runtime/program.h"
 
 namespace lampo {
@@ -50,8 +51,8 @@ class Executable {
   CompileContext context_;
   std::unique_ptr<const Program> planned_;
   int64_t weights_bytes_ = 0;
-  mutable std::mutex mutex_;
   mutable std::unique_ptr<const Program> plain_;
+  mutable detail::ForkSafeMutex mutex_{[this] { detail::Abandon(plain_); }};
 };
 
 }  // namespace lampo

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <utility>
 
+#include "lampo/base/cancellation.h"
 #include "lampo/base/error.h"
 #include "lampo/runtime/executable.h"
 #include "lampo/runtime/node_profile.h"
@@ -109,6 +110,8 @@ Frame::Frame(const Program& program)
 std::optional<std::vector<Value>> Frame::Run(std::span<const Value> inputs,
                                              const RunOptions& options) {
   const Graph& graph = program_.graph_;
+  detail::Cancellation* const cancellation = detail::Cancellation::Current();
+  if (operands_.empty()) detail::Cancellation::Check(cancellation);  // a Loop's body may be empty
   if (program_.kind_ == Program::Kind::kPlanned) {
     bool changed = !bound_ || !arena_.KeepForRun();
     bound_ = false;
@@ -122,6 +125,7 @@ std::optional<std::vector<Value>> Frame::Run(std::span<const Value> inputs,
     RunTimedSteps(*options.profile);
   } else {
     for (size_t index = 0; index < operands_.size(); ++index) {
+      detail::Cancellation::Check(cancellation);
       RunStep(index);
       for (const ValueId id : program_.plan_.steps[index].last_uses) Drop(slots_[id]);
     }
@@ -203,6 +207,7 @@ void Frame::RunTimedSteps(std::vector<NodeProfile>& profile) {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point first = Clock::now();
   for (size_t index = 0; index < operands_.size(); ++index) {
+    detail::Cancellation::Check(detail::Cancellation::Current());
     const Clock::time_point start = Clock::now();
     RunStep(index);
     const Clock::time_point end = Clock::now();

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "lampo/base/fork.h"
 #include "lampo/base/memory_meter.h"
 #include "lampo/runtime/executable.h"
 
@@ -30,10 +31,10 @@ class MemoryLimit {
   int64_t bytes_;
 
   // The last run that was admitted.
-  std::mutex mutex_;
   std::weak_ptr<const Executable> executable_;
   std::vector<std::optional<Shape>> shapes_;
   bool exact_ = false;
+  detail::ForkSafeMutex mutex_{[this] { detail::Abandon(executable_, shapes_); }};
 };
 
 }  // namespace lampo

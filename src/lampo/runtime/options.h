@@ -1,6 +1,8 @@
 // The settings of a session and of one run.
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -57,6 +59,10 @@ struct RunOptions {
   std::vector<NodeProfile>* profile = nullptr;
   /// Stands in for SessionOptions::seed in this run.
   std::optional<uint64_t> seed;
+  /// A flag that any thread may set, to make the run throw kCancelled. It must outlive the run.
+  const std::atomic<bool>* terminate = nullptr;
+  /// A run that takes longer throws kCancelled. It must be positive.
+  std::optional<std::chrono::duration<double>> timeout;
 };
 
 }  // namespace lampo

@@ -196,6 +196,8 @@ int64_t Program::HeldArenaBytes() const {
   return bytes;
 }
 
+void Program::ForgetFrames() const { detail::Abandon(idle_frames_); }
+
 void Program::ReleaseArenas() const {
   for (const Step& step : steps_) {
     for (const auto& subgraph : step.subgraphs) subgraph->ReleaseArenas();

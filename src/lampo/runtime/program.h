@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "lampo/base/fork.h"
 #include "lampo/plan/arena_layout.h"
 #include "lampo/plan/memory_plan.h"
 #include "lampo/runtime/kept_weights.h"
@@ -80,6 +81,7 @@ class Program {
     SmallVector<int, 6> registers;
   };
 
+  void ForgetFrames() const;
   void CreateSteps(Kind kind, const CompileContext& context);
   void PrepareKernels(WeightKeeper& keeper);
   void CompileSizes();
@@ -104,9 +106,9 @@ class Program {
   std::vector<int> block_registers_;
   std::vector<ArenaLayout> layouts_;
 
-  mutable std::mutex mutex_;
   mutable std::vector<std::unique_ptr<Frame>> idle_frames_;
   mutable int runs_with_spare_frames_ = 0;
+  mutable detail::ForkSafeMutex mutex_{[this] { ForgetFrames(); }};
 };
 
 }  // namespace lampo

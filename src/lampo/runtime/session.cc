@@ -6,7 +6,9 @@
 #include <new>
 #include <unordered_map>
 
+#include "lampo/base/cancellation.h"
 #include "lampo/base/error.h"
+#include "lampo/base/fork.h"
 #include "lampo/graph/support.h"
 #include "lampo/proto/messages.h"
 #include "lampo/runtime/cache_options.h"
@@ -111,6 +113,7 @@ class Session::Impl {
 
   std::vector<Value> Run(const Feeds& feeds, const std::vector<std::string>& names,
                          RunOptions options) {
+    const detail::Cancellation cancellation({options.terminate, options.timeout});
     if (!options.seed) options.seed = seed_;
     FeedChecker::Matched matched = checker_.Match(feeds);
     const bool only_outputs = std::all_of(names.begin(), names.end(), [&](const std::string& name) {
@@ -194,6 +197,7 @@ class Session::Impl {
   }
 
   std::shared_ptr<const Executable> Compile(const Variant& variant) {
+    const detail::Cancellation::Pause pause;
     Graph graph = source_;
     for (const int index : variant.overridden) {
       const Port& port = graph.inputs.emplace_back(graph.defaulted_inputs[index]);
@@ -227,9 +231,13 @@ class Session::Impl {
   std::unordered_map<std::string, size_t> output_index_;
   std::shared_ptr<const Executable> usual_;
 
-  std::mutex mutex_;
   std::unordered_map<std::string_view, ValueId> value_named_;
   std::list<std::pair<Variant, std::shared_ptr<const Executable>>> variants_;
+  detail::ForkSafeMutex mutex_{[this] {
+    detail::Abandon(value_named_, variants_);
+    std::construct_at(&keeper_, /*count_only=*/false);
+    std::construct_at(&counter_, /*count_only=*/true);
+  }};
 };
 
 Session::Session(const std::string& path, const SessionOptions& options) {

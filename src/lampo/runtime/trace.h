@@ -10,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "lampo/base/fork.h"
 #include "lampo/runtime/options.h"
 
 namespace lampo::detail {
@@ -49,10 +50,10 @@ class Trace {
   std::string path_;
   std::atomic<bool> ended_ = false;
 
-  std::mutex mutex_;
   std::vector<Span> spans_;
   size_t events_ = 0;
   std::map<std::thread::id, int> threads_;
+  ForkSafeMutex mutex_{[this] { Abandon(spans_, events_, threads_); }};
 };
 
 }  // namespace lampo::detail
