@@ -8,6 +8,7 @@
 #include "cli/array_file.h"
 #include "cli/console.h"
 #include "cli/csv_output.h"
+#include "cli/interrupts.h"
 #include "cli/value_as_json.h"
 #include "cli/verb.h"
 #include "lampo/base/atomic_file.h"
@@ -69,10 +70,7 @@ void OutputFile::Write(std::span<const ValueInfo> outputs, std::span<const Value
   }
   RequireRoomFor(found);
 
-  const std::vector<Bytes> pieces = Encode(results);
-  AtomicFile file(path_);
-  for (const Bytes& piece : pieces) file.Write(piece.span());
-  file.Commit();
+  WriteUnlessInterrupted(path_, Encode(results));
 }
 
 std::vector<Bytes> OutputFile::Encode(const Feeds& results) const {

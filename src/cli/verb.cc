@@ -1,6 +1,8 @@
 #include "cli/verb.h"
 
 #include <charconv>
+#include <cmath>
+#include <cstdlib>
 #include <utility>
 
 #include "lampo/base/format.h"
@@ -22,6 +24,15 @@ int64_t ParseWholeNumber(std::string_view text, int64_t least, int64_t most) {
                             most == INT64_MAX ? "up" : Format("to {}", most), Quote(text)));
   }
   return number;
+}
+
+double ParseSeconds(const std::string& text) {
+  char* end = nullptr;
+  const double seconds = std::strtod(text.c_str(), &end);
+  if (*end != '\0' || !std::isfinite(seconds) || seconds <= 0) {
+    throw UsageError(Format("expected a positive number, such as 0.5, but got {}", Quote(text)));
+  }
+  return seconds;
 }
 
 }  // namespace lampo::cli

@@ -53,4 +53,7 @@ Option JsonFlag(bool& target);
 /// Reads a decimal number in [least, most], or throws UsageError.
 int64_t ParseWholeNumber(std::string_view text, int64_t least, int64_t most = INT64_MAX);
 
+/// Reads a positive, finite number, or throws UsageError.
+double ParseSeconds(const std::string& text);
+
 }  // namespace lampo::cli

@@ -8,9 +8,9 @@
 #include "cli/console.h"
 #include "cli/dimensions.h"
 #include "cli/inspect/inspection.h"
+#include "cli/interrupts.h"
 #include "cli/verbs/verbs.h"
 #include "cli/workload.h"
-#include "lampo/base/atomic_file.h"
 #include "lampo/base/error.h"
 #include "lampo/builtins/builtins.h"
 
@@ -42,9 +42,7 @@ void RunInspect(const InspectCommand& command) {
   RegisterBuiltins();
   const Inspection inspection = Inspect(settings);
   if (command.html) {
-    AtomicFile page(*command.html);
-    page.Write(InspectionAsHtml(inspection));
-    page.Commit();
+    WriteUnlessInterrupted(*command.html, std::array{Bytes::Copy(InspectionAsHtml(inspection))});
   }
   Print(command.json ? InspectionAsJson(inspection) : InspectionAsText(inspection));
   // A size of 1 that nobody chose may well not suit the model, which is no failure.

@@ -44,15 +44,6 @@ std::string InstructionSet() {
 #endif
 }
 
-double ParseSeconds(const std::string& text) {
-  char* end = nullptr;
-  const double seconds = std::strtod(text.c_str(), &end);
-  if (*end != '\0' || !std::isfinite(seconds) || seconds <= 0) {
-    throw UsageError(Format("expected a positive number, such as 0.5, but got {}", Quote(text)));
-  }
-  return seconds;
-}
-
 std::string ProfileAsText(const Profile& profile) {
   const auto ms = [](double seconds) { return Format("{:.4f}", seconds * 1000); };
   const auto share = [&](double part) { return Format("{:.1f}%", 100 * profile.Share(part)); };

@@ -1,9 +1,9 @@
 // `lampo convert`: writes a model in another form.
-#include <csignal>
 #include <memory>
 #include <optional>
 
 #include "cli/console.h"
+#include "cli/interrupts.h"
 #include "cli/json_text.h"
 #include "cli/progress_bar.h"
 #include "cli/stopwatch.h"
@@ -31,33 +31,12 @@ struct ConvertSettings {
   bool json = false;
 };
 
-volatile std::sig_atomic_t stopping_signal = 0;
-
-// Lets Ctrl-C end a save between two writes, so that its temporary files are removed.
-class DeferredInterrupts {
- public:
-  DeferredInterrupts() {
-    for (const int number : {SIGINT, SIGTERM}) {
-      const auto note = [](int received) {
-        stopping_signal = received;
-        std::signal(received, SIG_DFL);  // a second one is obeyed at once
-      };
-      if (std::signal(number, note) == SIG_IGN) std::signal(number, SIG_IGN);
-    }
-  }
-  DeferredInterrupts(const DeferredInterrupts&) = delete;
-  DeferredInterrupts& operator=(const DeferredInterrupts&) = delete;
-  ~DeferredInterrupts() {
-    if (stopping_signal != 0) std::raise(stopping_signal);
-  }
-};
-
 SaveReport SaveShowingProgress(const ModelProto& model, const std::string& path,
                                SaveOptions options) {
   const DeferredInterrupts interrupts;
   ProgressBar bar("writing");
   options.progress = [&](uint64_t done, uint64_t total) {
-    if (stopping_signal != 0) Fail(ErrorKind::kCancelled, "interrupted");
+    DeferredInterrupts::Check();
     bar.Show(done, total);
   };
   return SaveModel(model, path, options);

@@ -7,6 +7,7 @@
 
 #include "cli/console.h"
 #include "cli/dimensions.h"
+#include "cli/interrupts.h"
 #include "cli/json_text.h"
 #include "cli/table.h"
 #include "cli/verbs/verbs.h"
@@ -104,6 +105,8 @@ void ExtractAndSave(const ExtractSettings& settings) {
     const size_t bytes = ByteSize(stage.model);
     SaveOptions options;
     if (bytes > kLargestProtobufMessage) options.external_data.emplace();
+    const DeferredInterrupts interrupts;
+    options.progress = [](uint64_t, uint64_t) { DeferredInterrupts::Check(); };
     for (const std::string& warning : SaveModel(stage.model, path, options).warnings) Tell(warning);
 
     JsonMembers entry = {{"path", JsonString(path)},

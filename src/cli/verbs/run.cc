@@ -21,6 +21,7 @@ constexpr int64_t kMostRowsWithPredictions = 20;
 struct RunSettings {
   WorkloadSettings workload;
   std::optional<std::string> output;
+  RunOptions run;
   bool json = false;
 };
 
@@ -91,7 +92,8 @@ void Run(const RunSettings& settings) {
   if (file) file->RequireRoomFor(workload.session.outputs());
 
   const Stopwatch stopwatch;
-  const RunResult result{workload.session.Run(workload.feeds), stopwatch.ElapsedMs()};
+  const RunResult result{workload.session.Run(workload.feeds, {}, settings.run),
+                         stopwatch.ElapsedMs()};
   if (file) file->Write(workload.session.outputs(), result.values);
   Print(settings.json ? RunAsJson(settings, workload, result) : RunAsText(workload, result));
 }
@@ -105,6 +107,9 @@ Verb RunVerb() {
       Flag("--random", "Make up the inputs that are not given", settings->workload.make_up_inputs));
   options.push_back({"-o,--output", "FILE", "Save the outputs as .npz, .npy, .pb, .json or .csv",
                      [settings](const std::string& path) { settings->output = path; }});
+  options.push_back(
+      {"--timeout", "SECONDS", "Fail if the run takes longer; loading is not counted",
+       [settings](const std::string& text) { settings->run.timeout.emplace(ParseSeconds(text)); }});
   options.push_back(JsonFlag(settings->json));
   return {"run", "Run a model once, and print or save its outputs",
           "  lampo run model.onnx --input x=x.npy --input mask=mask.json\n"
