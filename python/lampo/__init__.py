@@ -17,18 +17,20 @@ from lampo._errors import (
     UnsupportedError,
 )
 from lampo._gradient import gradient
+from lampo._io_binding import IOBinding, OrtValue
 from lampo._op_adapters import TensorInfo
 from lampo._options import (
     ExecutionMode,
     ExecutionOrder,
     GraphOptimizationLevel,
     SessionOptions,
+    disable_telemetry_events,
     set_default_logger_severity,
     set_default_logger_verbosity,
 )
 from lampo._plan import LiveTensor, MemoryReport, TimelineStep, plan_memory
 from lampo._policies import autocast, convert_precision, set_deterministic
-from lampo._providers import get_available_providers, get_device
+from lampo._providers import get_all_providers, get_available_providers, get_device
 from lampo._run_options import RunOptions
 from lampo._session import CacheStatus, InferenceSession, MemoryUsage, ModelMetadata, NodeArg
 from lampo._tape import Tape
@@ -47,6 +49,7 @@ __all__ = [
     "FileError",
     "GraphBuilder",
     "GraphOptimizationLevel",
+    "IOBinding",
     "InferenceSession",
     "InternalError",
     "InvalidArgumentError",
@@ -58,6 +61,7 @@ __all__ = [
     "MissingFileError",
     "ModelMetadata",
     "NodeArg",
+    "OrtValue",
     "OutOfMemoryError",
     "RunOptions",
     "SessionOptions",
@@ -69,6 +73,8 @@ __all__ = [
     "__version__",
     "autocast",
     "convert_precision",
+    "disable_telemetry_events",
+    "get_all_providers",
     "get_available_providers",
     "get_device",
     "gradient",

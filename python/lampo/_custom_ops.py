@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, overload
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, overload
 
 from lampo import _core
 from lampo._errors import InvalidArgumentError, wrong_type
@@ -11,32 +13,39 @@ from lampo._op_signature import signature_of
 from lampo._options import SessionOptions, integer_in, options_or_default
 
 _Kernel = TypeVar("_Kernel", bound=Callable[..., Any])
+_Add: TypeAlias = Callable[[_core.Registry | None], None]
 
 
 class OperatorLayer:
     """One registration for the sessions of some options, over the earlier ones.
 
-    It never changes, so copies of the options and their sessions share it. It is what keeps the
-    adapter alive, to which the extension refers only weakly.
+    It never changes, so copies of the options and their sessions share it. Through `add` it keeps
+    the adapter alive, to which the extension refers only weakly, and can be pickled.
     """
 
-    def __init__(self, below: "OperatorLayer | None", adapter: object) -> None:
+    def __init__(self, below: "OperatorLayer | None", add: _Add) -> None:
         self.registry: _core.Registry = _core.Registry(None if below is None else below.registry)
-        self._kept = (below, adapter)
+        self._arguments = (below, add)
+        add(self.registry)
 
     def __deepcopy__(self, memo: object) -> "OperatorLayer":
         return self
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OperatorLayer, self._arguments
 
-def _register(
-    options: SessionOptions | None, adapter: object, add: Callable[[_core.Registry | None], None]
-) -> None:
+
+def _add_to(method: str, arguments: tuple[Any, ...], registry: _core.Registry | None) -> None:
+    getattr(_core, method)(registry, *arguments)
+
+
+def _register(options: SessionOptions | None, method: str, *arguments: Any) -> None:
+    """Calls a function of the extension, which is named because it could not be pickled."""
+    add = partial(_add_to, method, arguments)
     if options is None:
         add(None)
-        return
-    layer = OperatorLayer(options_or_default("options", options)._operators, adapter)
-    add(layer.registry)
-    options._operators = layer
+    else:
+        options._operators = OperatorLayer(options_or_default("options", options)._operators, add)
 
 
 def _check_key(domain: object, op_type: object) -> None:
@@ -132,9 +141,7 @@ def register_op(
         signature = None if is_builtin else signature_of(function, names, bool(deterministic))
         adapter = Operator(function, shape, memory, signature)
         parts = (signature, adapter, shape is not None, memory is not None)
-        _register(
-            options, adapter, lambda to: _core.add_operator(to, domain, op_type, since, *parts)
-        )
+        _register(options, "add_operator", domain, op_type, since, *parts)
         return function
 
     return register if kernel is None else register(kernel)
@@ -146,8 +153,7 @@ def add_node_kernel(
     """Does the work of `register_custom_kernel`."""
     _check_key(domain, op_type)
     _check_callable("fn", fn)
-    adapter = NodeKernel(fn)
-    _register(options, adapter, lambda to: _core.add_kernel(to, domain, op_type, adapter))
+    _register(options, "add_kernel", domain, op_type, NodeKernel(fn))
 
 
 def load_plugin(path: str | os.PathLike[str], options: SessionOptions | None = None) -> None:
@@ -155,4 +161,7 @@ def load_plugin(path: str | os.PathLike[str], options: SessionOptions | None = N
 
     This runs the library's code. One that was built for another version of Lampo is refused first.
     """
-    _register(options, None, lambda to: _core.load_plugin(to, path))
+    # A pickle of the options may be loaded in another working directory.
+    if options is not None and isinstance(path, str | Path) and Path(path).exists():
+        path = Path(path).absolute()
+    _register(options, "load_plugin", path)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lampo._errors import InvalidArgumentError, wrong_type
+from lampo._errors import InvalidArgumentError, UnsupportedError, wrong_type
 
 if TYPE_CHECKING:
     from lampo._custom_ops import OperatorLayer
@@ -124,6 +124,8 @@ class SessionOptions:
             value = os.fsdecode(value)
             if name == "cache_dir" and (not value or "\0" in value):
                 raise InvalidArgumentError(f"{name}: expected a folder or None, but got {value!r}")
+        elif name == "optimized_model_filepath":
+            raise AttributeError(f"Lampo has no {name}; cache_dir keeps a compiled model instead")
         object.__setattr__(self, name, value)
 
     def register_custom_kernel(self, domain: str, op_type: str, fn: Callable[..., Any]) -> None:
@@ -131,6 +133,19 @@ class SessionOptions:
         from lampo._custom_ops import add_node_kernel
 
         add_node_kernel(self, domain, op_type, fn)
+
+    def register_custom_ops_library(self, path: str) -> None:
+        """Raises UnsupportedError."""
+        raise UnsupportedError(
+            f"{path}: Lampo cannot load a library that was built for onnxruntime; "
+            "add its operators with lampo.register_op or lampo.load_plugin"
+        )
+
+    def add_free_dimension_override_by_name(self, dim_name: str, dim_value: int) -> None:
+        """Has no effect: a session is planned for every size."""
+
+    def add_free_dimension_override_by_denotation(self, denotation: str, dim_value: int) -> None:
+        """Has no effect: a session is planned for every size."""
 
     def add_session_config_entry(self, key: str, value: str) -> None:
         """Keeps an entry, which has no effect."""
@@ -158,3 +173,7 @@ def set_default_logger_severity(severity: int) -> None:
 
 def set_default_logger_verbosity(verbosity: int) -> None:
     """Has no effect: Lampo writes no log."""
+
+
+def disable_telemetry_events() -> None:
+    """Has no effect: Lampo has no telemetry."""

@@ -17,6 +17,11 @@ def get_available_providers() -> list[str]:
     return [CPU]
 
 
+def get_all_providers() -> list[str]:
+    """Returns `["CPUExecutionProvider"]`."""
+    return [CPU]
+
+
 def get_device() -> str:
     """Returns `"CPU"`."""
     return "CPU"

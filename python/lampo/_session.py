@@ -1,12 +1,19 @@
 """A model made ready to run, with onnxruntime's interface."""
 
 import copy
+import copyreg
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from lampo import _core
+from lampo._io_binding import IOBinding, OrtValue
+from lampo._model_files import ModelFiles
 from lampo._model_source import Model, model_source
 from lampo._options import SessionOptions, options_or_default
 from lampo._providers import CPU, ProviderOptions, Providers, check_providers
+from lampo._run_options import RunOptions
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,8 @@ class InferenceSession(_core.Session):
 
     The model is a path, the contents of a file, or a ModelProto. It always runs on the CPU; a list
     of `providers` that does not name the CPU gives a warning.
+
+    A pickle holds the options and the model or, if that is a path, the path and a digest.
     """
 
     # `run` is inherited from the extension, so that a call enters no Python frame.
@@ -73,8 +82,27 @@ class InferenceSession(_core.Session):
     ) -> None:
         options = options_or_default("sess_options", sess_options)
         check_providers(providers, provider_options)
-        super().__init__(*model_source(path_or_bytes), options, reference=False)
+        source, is_path = model_source(path_or_bytes)
+        # Later edits of a message must not reach a pickle. The copy shares the weights.
+        source = copy.copy(source)
+        self.__origin = ModelFiles(source) if is_path and isinstance(source, bytes) else source
+        super().__init__(source, is_path, options, reference=False)
         self._options = copy.deepcopy(options)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _blank, (type(self),), self.__getstate__()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if isinstance(origin := self.__origin, ModelFiles):
+            origin.require_unchanged()
+            super().__init__(os.fsencode(origin.path), True, self._options, reference=False)
+            origin.require_unchanged()  # it may have been replaced meanwhile
+        else:
+            super().__init__(origin, False, self._options, reference=False)
 
     def get_inputs(self) -> list[NodeArg]:
         """Returns the inputs that have no initializer."""
@@ -117,3 +145,39 @@ class InferenceSession(_core.Session):
     ) -> None:
         """Checks the lists as the constructor does. The session stays on the CPU."""
         check_providers(providers, provider_options)
+
+    def disable_fallback(self) -> None:
+        """Has no effect: there is no other provider."""
+
+    def enable_fallback(self) -> None:
+        """Has no effect: there is no other provider."""
+
+    def io_binding(self) -> IOBinding:
+        """Returns an empty binding for `run_with_iobinding`."""
+        return IOBinding(self)
+
+    def run_with_iobinding(
+        self, iobinding: IOBinding, run_options: RunOptions | None = None
+    ) -> None:
+        """Runs the model on the bound inputs. It is no faster than `run`."""
+        iobinding._run(self, run_options)
+
+    def run_with_ort_values(
+        self,
+        output_names: Iterable[str] | None,
+        input_dict_ort_values: Mapping[str, OrtValue],
+        run_options: RunOptions | None = None,
+    ) -> list[OrtValue]:
+        """As `run`, for outputs that are tensors."""
+        return [OrtValue(x) for x in self.run(output_names, input_dict_ort_values, run_options)]
+
+
+def _blank(cls: type[InferenceSession]) -> InferenceSession:
+    return cls.__new__(cls)
+
+
+# So that `pool.submit(session.run, ...)` works. The type of bound methods is this extension's own.
+copyreg.pickle(
+    type(vars(_core.Session)["run"].__get__(object())),
+    lambda method: (getattr, (method.__self__, method.__name__)),
+)

@@ -64,3 +64,7 @@ class ReferenceEvaluator:
             session = _core.Session(self._source, self._is_path, self._options, reference=True)
             self._session = session
         return session
+
+
+def __dir__() -> list[str]:
+    return __all__

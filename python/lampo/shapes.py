@@ -130,3 +130,7 @@ def compute_peak_memory(
         opset=opset,
     )
     return int(size) if size.is_constant else 0
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -117,3 +117,7 @@ def run_node(
     feeds = _feeds([name for name in own.input if name], inputs)
     results = _core.run_node(own, feeds, opset_version)
     return _named_outputs([name for name in own.output if name], results)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -152,3 +152,7 @@ def check_function(
 ) -> None:
     """Checks the body, and that its operators have the same versions in the context's opsets."""
     _check_part("function", function, FunctionProto, ctx or CheckerContext())
+
+
+def __dir__() -> list[str]:
+    return __all__

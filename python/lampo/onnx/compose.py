@@ -164,3 +164,7 @@ def expand_out_dim(model: ModelProto, dim_idx: int, inplace: bool | None = False
     if not opsets:
         model.opset_import.add(domain="", version=opset)
     return model
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -140,3 +140,7 @@ C = SimpleNamespace(
     has_schema=has,
     schema_version_map=_schema_version_map,
 )
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -171,3 +171,7 @@ __all__ = [
     "uses_external_data",
     "write_external_data_tensors",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -268,3 +268,7 @@ def strip_doc_string(proto: _core.Message) -> None:
                 strip_doc_string(item)
         elif field.message_type is not None and proto.HasField(field.name):
             strip_doc_string(getattr(proto, field.name))
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -31,3 +31,7 @@ def inline_selected_functions(
             "inline_schema_functions: Lampo's operators have kernels, and no bodies to inline"
         )
     return _core.inline_functions(model, function_ids, bool(exclude), False)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -187,3 +187,7 @@ def _unpack_4bit(data: NDArray[np.uint8], dims: Sequence[int]) -> NDArray[np.uin
 
 def _unpack_2bit(data: NDArray[np.uint8], dims: Sequence[int]) -> NDArray[np.uint8]:
     return unpacked(data, TensorProto.UINT2, dims)
+
+
+def __dir__() -> list[str]:
+    return __all__

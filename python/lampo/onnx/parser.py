@@ -43,3 +43,7 @@ def parse_function(function_text: str | bytes) -> FunctionProto:
 def parse_node(node_text: str | bytes) -> NodeProto:
     """Reads a node, such as `y = Softmax <axis = 1> (x)`."""
     return _parse(_core.parse_node, node_text)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -9,3 +9,7 @@ __all__ = ["to_text"]
 def to_text(proto: ModelProto | FunctionProto | GraphProto | NodeProto) -> str:
     """Returns text that `lampo.onnx.parser` reads as the same graph, every number exact."""
     return _core.to_text(proto)
+
+
+def __dir__() -> list[str]:
+    return __all__

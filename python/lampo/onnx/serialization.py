@@ -80,3 +80,7 @@ registry = _Registry(
 )
 
 __all__ = ["ProtoSerializer", "registry"]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -134,3 +134,7 @@ def infer_function_output_types(
         call.attribute.add().MergeFromString(attribute.SerializeToString())
     inputs = ((name, given) for name, given in zip(names, input_types, strict=True) if name)
     return list(_output_types(model, call, inputs).values())
+
+
+def __dir__() -> list[str]:
+    return __all__

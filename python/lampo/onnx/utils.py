@@ -59,3 +59,7 @@ def extract_model(
     if check_model:
         checker.check_model(part)
     save(part, output_path, save_as_external_data=part.ByteSize() >= checker.MAXIMUM_PROTOBUF)
+
+
+def __dir__() -> list[str]:
+    return __all__

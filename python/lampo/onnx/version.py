@@ -1,5 +1,7 @@
 """`lampo.onnx.__version__`, where some scripts look for it."""
 
-from lampo.onnx._versions import NEWEST_RELEASE
+from lampo.onnx import _versions
 
-version = NEWEST_RELEASE
+__all__ = ["version"]
+
+version = _versions.NEWEST_RELEASE

@@ -27,3 +27,7 @@ def convert_version(model: Model, target_version: int) -> ModelProto:
         return _core.convert_opset(model, opset)
     except (InvalidModelError, UnsupportedError) as error:
         raise ConvertError(str(error)) from None
+
+
+def __dir__() -> list[str]:
+    return __all__
