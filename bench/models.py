@@ -67,6 +67,9 @@ class Model:
         axes = next(iter(self.input.dynamic_axes().values()))
         return axes if self.is_dense or isinstance(self.input, TextInput) else {0: "batch"}
 
+    def feeds(self, batch: int, tokens: int) -> Feeds:
+        return self.input.feeds(batch, tokens)
+
     def path(self, cache: Path) -> Path:
         return cache / f"{self.name}.onnx"
 

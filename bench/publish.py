@@ -24,6 +24,14 @@ def _columns(suite: Suite, rows: Sequence[Row]) -> list[tuple[str, str, list[Row
     return columns
 
 
+def render(lines: Sequence[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def paragraph(text: str) -> str:
+    return textwrap.fill(text, 120, break_on_hyphens=False)
+
+
 def table(suite: Suite, rows: Sequence[Row], engines: Sequence[str]) -> str:
     """One line for each model, with every engine in a cell, and then the ratios."""
     subject, *peers = engines
@@ -48,7 +56,7 @@ def table(suite: Suite, rows: Sequence[Row], engines: Sequence[str]) -> str:
         if peer == REFERENCE and suite.models:
             lowest = (min(ratio or 0 for ratio in found) for found in ratios)
             lines.append(["the lowest of those ratios", *(f"{ratio:.2f}" for ratio in lowest)])
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return render(lines)
 
 
 def replace_block(page: str, name: str, text: str) -> str:
@@ -61,17 +69,21 @@ def replace_block(page: str, name: str, text: str) -> str:
     return f"{before}{opening}\n{text}\n{closing}{after}"
 
 
+def write_block(page: Path, name: str, parts: Sequence[str]) -> None:
+    text = replace_block(page.read_text("utf-8"), name, "\n\n".join(["", *parts, ""])[1:-1])
+    page.write_text(text, "utf-8")
+
+
 def publish(
     page: Path, suite: Suite, rows: Sequence[Row], engines: Sequence[str], setup: str
 ) -> None:
     """Rewrites the suite's part of the page. `setup` says where and how it was measured."""
     worst = max(row.results[engines[0]].difference or 0.0 for row in rows)
     note = f"{setup} The largest difference from {REFERENCE} was {worst:.1e} of the largest output."
-    parts = [table(suite, rows, engines), textwrap.fill(note, 120, break_on_hyphens=False)]
+    parts = [table(suite, rows, engines), paragraph(note)]
     picture = page.with_suffix(".svg")
     if suite.name == MAIN.name:
         parts.insert(0, f"![The table below, as ratios to {REFERENCE}]({picture.name})")
-    text = replace_block(page.read_text("utf-8"), suite.name, "\n\n".join(["", *parts, ""])[1:-1])
-    page.write_text(text, "utf-8")
+    write_block(page, suite.name, parts)
     if suite.name == MAIN.name:
         picture.write_text(chart.svg(rows, engines), "utf-8")

@@ -50,6 +50,15 @@ def difference(actual: Sequence[Array], expected: Sequence[Array]) -> float:
     return max(map(_array_difference, actual, expected), default=0.0)
 
 
+def relative_error(actual: Array, expected: Array) -> float:
+    """The root mean square of the difference over that of `expected`; infinite, never NaN."""
+    if actual.shape != expected.shape:
+        return math.inf
+    wanted = expected.astype(np.float64)
+    error = float(np.linalg.norm(actual - wanted) / np.linalg.norm(wanted))
+    return math.inf if math.isnan(error) else error
+
+
 @dataclass
 class Result:
     """One engine's rounds on one model with one number of threads."""
@@ -57,6 +66,7 @@ class Result:
     rounds: list[Measurement] = field(default_factory=list)
     difference: float | None = None  # From the reference's outputs, in the worst round.
     error: str | None = None
+    quantisation_error: float | None = None  # An int8 model's relative error against float32.
 
     def problem(self) -> str | None:
         """Why this result fails the benchmark, if it does."""

@@ -10,7 +10,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
@@ -26,6 +26,9 @@ from worker import Measurement
 # Each turn is at least one run, and a median of three ignores one that was disturbed.
 TURNS = 3
 
+Outputs = dict[str, list[Array]]  # Of each engine that finished a round.
+Judge = Callable[[Row, Outputs], None]  # Notes in the row's results how right the outputs are.
+
 
 class WorkerError(Exception):
     """An engine's process ended without a measurement."""
@@ -34,12 +37,14 @@ class WorkerError(Exception):
 class WorkerProcess:
     """A running worker.py, which keeps its files in `folder`."""
 
-    def __init__(self, engine: str, model: Path, threads: int, inputs: Path, folder: Path) -> None:
+    def __init__(
+        self, engine: str, work: Workload, threads: int, inputs: Path, folder: Path
+    ) -> None:
         self._outputs, self._measurement, self._log = (
             folder / f"{engine}.{suffix}" for suffix in ("npz", "json", "log")
         )
-        command = [sys.executable, worker.__file__, engine, str(model.absolute())]
-        command += [f"--threads={threads}", f"--inputs={inputs}"]
+        command = [sys.executable, worker.__file__, engine, str(work.path.absolute())]
+        command += [f"--threads={threads}", f"--inputs={inputs}", f"--new-tokens={work.new_tokens}"]
         command += [f"--outputs={self._outputs}", f"--measurement={self._measurement}"]
         # NumPy's BLAS would start threads of its own, which spin for a while.
         environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
@@ -84,9 +89,7 @@ class WorkerProcess:
         )
 
 
-def _run_round(
-    row: Row, workload: Workload, engines: Sequence[str], seconds: float
-) -> dict[str, list[Array]]:
+def _run_round(row: Row, workload: Workload, engines: Sequence[str], seconds: float) -> Outputs:
     """Adds a measurement or an error to each engine's result, and returns the outputs."""
     # Reading the file puts it in the page cache, so that no engine waits for the disk.
     with workload.path.open("rb") as file:
@@ -106,7 +109,7 @@ def _run_round(
                     continue
                 try:
                     if step == "start":
-                        process = WorkerProcess(engine, workload.path, row.threads, inputs, folder)
+                        process = WorkerProcess(engine, workload, row.threads, inputs, folder)
                         processes[engine] = stack.enter_context(closing(process))
                         process.wait_and_stop()
                     elif step == "turn":
@@ -119,20 +122,28 @@ def _run_round(
     return outputs
 
 
+def compare_with_reference(row: Row, outputs: Outputs) -> None:
+    for engine, actual in outputs.items():
+        if engine != REFERENCE and REFERENCE in outputs:
+            result = row.results[engine]
+            found = results.difference(actual, outputs[REFERENCE])
+            result.difference = max(found, result.difference or 0.0)
+
+
 def measure_row(
-    workload: Workload, threads: int, engines: Sequence[str], rounds: int, seconds: float
+    workload: Workload,
+    threads: int,
+    engines: Sequence[str],
+    rounds: int,
+    seconds: float,
+    judge: Judge,
 ) -> Row:
-    """Runs the rounds, and checks each one's outputs against the reference's."""
+    """Runs the rounds, and has each one's outputs judged."""
     row = Row(workload.title, threads, {engine: Result() for engine in engines})
     for number in range(rounds):
         first = number % len(engines)  # So that no engine always goes first.
         outputs = _run_round(row, workload, [*engines[first:], *engines[:first]], seconds)
         times = (f"{name} {row.results[name].rounds[-1].latency_ms:.4g} ms" for name in outputs)
         print(f"  round {number + 1}: {', '.join(times)}", file=sys.stderr)
-        if REFERENCE in outputs:
-            expected = outputs.pop(REFERENCE)
-            for engine, actual in outputs.items():
-                result = row.results[engine]
-                found = results.difference(actual, expected)
-                result.difference = max(found, result.difference or 0.0)
+        judge(row, outputs)
     return row

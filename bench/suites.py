@@ -1,10 +1,11 @@
 """The sets of measurements that docs/performance.md reports, and what each costs by default."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from hub import DECODING_MODELS, HUB_CACHE, INT8_MODELS, NEW_TOKENS, HubModel
 from models import (
     DEFAULT_CACHE,
     DEFAULT_TOKENS,
@@ -23,6 +24,8 @@ class Workload:
     title: str
     path: Path
     feeds: Feeds
+    original: Path | None = None  # The float32 model that an int8 one was made from.
+    new_tokens: int = 0  # For a decoder, how many to generate from feeds["input_ids"].
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Suite:
 
     name: str
     title: str
-    models: tuple[Model, ...]
+    models: tuple[Model | HubModel, ...]
     cache: Path = DEFAULT_CACHE
     batch: int = 1
     tokens: int = DEFAULT_TOKENS
@@ -42,14 +45,19 @@ class Suite:
         """Raises ValueError if a model has not been exported."""
         for model in self.models:
             if not model.path(self.cache).is_file():
-                flag = {DYNAMO_CACHE: " --dynamo", FURTHER_CACHE: " --further"}.get(self.cache, "")
-                raise ValueError(f"{model.path(self.cache)} is missing: run bench/export.py{flag}")
-        return [
-            Workload(
-                model.title, model.path(self.cache), model.input.feeds(self.batch, self.tokens)
-            )
-            for model in self.models
-        ]
+                command = f"./dev bench --suite {self.name}"
+                raise ValueError(f"{model.path(self.cache)} is missing: {command} exports it")
+        return [self._workload(model) for model in self.models]
+
+    def _workload(self, model: Model | HubModel) -> Workload:
+        plain = Workload(model.title, model.path(self.cache), model.feeds(self.batch, self.tokens))
+        if isinstance(model, HubModel) and model.original:
+            return replace(plain, original=self.cache / f"{model.original}.onnx")
+        if isinstance(model, HubModel) and model.decoder:
+            if self.batch != 1:
+                raise ValueError("decoding is measured at batch 1 only")
+            return replace(plain, new_tokens=NEW_TOKENS)
+        return plain
 
 
 def tiny_workload(folder: Path) -> Workload:
@@ -66,11 +74,14 @@ _EIGHT = tuple(MODELS.values())
 _TEXT = tuple(model for model in _EIGHT if isinstance(model.input, TextInput))
 
 MAIN = Suite("main", "The eight models", _EIGHT, rounds=3)
+INT8 = Suite("int8", "Int8 models", INT8_MODELS, HUB_CACHE, rounds=3)
+DECODING = Suite("decoding", "Decoding", DECODING_MODELS, HUB_CACHE, tokens=512)
+DEFAULT_SUITES = (MAIN, INT8, DECODING)
 CALL = Suite("call", "One call from Python", (), threads=(1,), rounds=3)
 SUITES = {
     suite.name: suite
     for suite in (
-        MAIN,
+        *DEFAULT_SUITES,
         Suite("batch8", "Batch 8", _EIGHT, batch=8, threads=(2,)),
         Suite("tokens16", "16 tokens", _TEXT, tokens=16),
         Suite("tokens512", "512 tokens", _TEXT, tokens=512),

@@ -8,6 +8,7 @@ import argparse
 import importlib
 import json
 import math
+import os
 import statistics
 import sys
 import time
@@ -19,32 +20,45 @@ from typing import Any
 
 import numpy as np
 
+import greedy
 from models import Array, Feeds
 
 Run = Callable[[Feeds], Sequence[Array]]
 Load = Callable[[Path, int], Run]
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Or onnxruntime reports its use over the network.
+
 DONE = b"done"
+# onnxruntime with int8 sums that do not saturate, as by default they can on x86-64 without VNNI.
+EXACT = "onnxruntime-exact"
 
 
 @dataclass(frozen=True)
 class Measurement:
-    latency_ms: float
+    latency_ms: float  # Of a run; for a decoder, of a token after the first.
     first_result_ms: float
     memory_mb: float
+    prompt_ms: float | None = None  # For a decoder, the time to the first token.
 
 
-def _session_loader(module_name: str) -> Load:
+def open_session(engine: str, model: Path | bytes, threads: int) -> Any:
     """For lampo and onnxruntime, which share an API and optimise fully by default."""
-    module = importlib.import_module(module_name)
+    module = importlib.import_module(package_of(engine))
+    options = module.SessionOptions()
+    options.intra_op_num_threads = threads
+    if engine == EXACT:
+        options.add_session_config_entry("session.x64quantprecision", "1")
+    source = str(model) if isinstance(model, Path) else model
+    return module.InferenceSession(source, options, providers=["CPUExecutionProvider"])
 
-    def load(path: Path, threads: int) -> Run:
-        options = module.SessionOptions()
-        options.intra_op_num_threads = threads
-        session = module.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
-        return partial(session.run, None)
 
-    return load
+def package_of(engine: str) -> str:
+    return "onnxruntime" if engine == EXACT else engine
+
+
+def _session_loader(engine: str) -> Load:
+    importlib.import_module(package_of(engine))
+    return lambda path, threads: partial(open_session(engine, path, threads).run, None)
 
 
 def _openvino_loader() -> Load:
@@ -106,6 +120,31 @@ def measure(
     return Measurement(statistics.median(latencies) * 1e3, first_result * 1e3, added), outputs
 
 
+def measure_decoding(
+    engine: str, path: Path, threads: int, prompt: list[int], count: int, turns: Iterable[float]
+) -> tuple[Measurement, Sequence[Array]]:
+    """In each turn, generates one token from the prompt and `count` more. Also returns them."""
+    resident = memory_mb("VmRSS")
+    start = time.perf_counter()
+    generate = partial(greedy.GENERATORS[engine], open_session(engine, path, threads))
+    tokens = list(generate(prompt[:2], 2))
+    first_result = time.perf_counter() - start
+
+    prompt_times, token_times = [], []
+    for _ in turns:
+        start = time.perf_counter()
+        stream = generate(prompt, 1 + count)
+        tokens = [next(stream)]
+        middle = time.perf_counter()
+        tokens += stream
+        token_times.append((time.perf_counter() - middle) / count)
+        prompt_times.append(middle - start)
+
+    token_ms, prompt_ms = (statistics.median(times) * 1e3 for times in (token_times, prompt_times))
+    added = memory_mb("VmHWM") - resident
+    return Measurement(token_ms, first_result * 1e3, added, prompt_ms), [np.array(tokens)]
+
+
 def _requested_turns() -> Iterator[float]:
     while True:
         print(f"\n{DONE.decode()}", flush=True)  # An engine may have left a line unfinished.
@@ -117,18 +156,25 @@ def _requested_turns() -> Iterator[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("engine", choices=ENGINES)
+    parser.add_argument("engine", choices=[*ENGINES, EXACT])
     parser.add_argument("model", type=Path)
     parser.add_argument("--threads", type=int, required=True)
     parser.add_argument("--inputs", type=Path, required=True, help="the .npz file to read")
     parser.add_argument("--outputs", type=Path, required=True, help="the .npz file to write")
     parser.add_argument("--measurement", type=Path, required=True, help="the .json file to write")
+    parser.add_argument("--new-tokens", type=int, default=0, help="decode, from input_ids")
     args = parser.parse_args()
 
     with np.load(args.inputs) as archive:
         feeds = dict(archive)
-    load = ENGINES[args.engine]()
-    measurement, outputs = measure(load, args.model, args.threads, feeds, _requested_turns())
+    load = _session_loader(EXACT) if args.engine == EXACT else ENGINES[args.engine]()
+    if args.new_tokens:
+        prompt = feeds["input_ids"][0].tolist()
+        measurement, outputs = measure_decoding(
+            args.engine, args.model, args.threads, prompt, args.new_tokens, _requested_turns()
+        )
+    else:
+        measurement, outputs = measure(load, args.model, args.threads, feeds, _requested_turns())
     np.savez(args.outputs, *outputs)
     args.measurement.write_text(json.dumps(asdict(measurement)))
 

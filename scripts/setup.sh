@@ -8,6 +8,8 @@ BUILD_PACKAGES=(g++ cmake ninja-build ccache libhwy-dev libfmt-dev libcli11-dev 
 
 # With paths made relative, the presets and other checkouts share one cache.
 export CCACHE_BASEDIR="${CCACHE_BASEDIR:-$ROOT}" CCACHE_NOHASHDIR=1
+# onnxruntime, the peer in tests and benchmarks, would report its use over the network.
+export ORT_DISABLE_TELEMETRY=1
 
 step() { printf '\n==> %s\n' "$*" >&2; }
 
@@ -142,13 +144,18 @@ install_pytorch() {
   "$prefix/bin/pip" install torch torchvision transformers onnx >&2
 }
 
+need_pytorch() {
+  local prefix="$ROOT/.cache/pytorch"
+  "$prefix/bin/python" -c 'import onnx, torchvision, transformers' 2>/dev/null ||
+    install_pytorch "$prefix"
+}
+
 # Takes the options of bench/export.py.
 export_models() {
   local prefix="$ROOT/.cache/pytorch"
   # With every model in the cache, this succeeds without PyTorch.
   if "$VENV/bin/python" "$ROOT/bench/export.py" "$@" >/dev/null 2>&1; then return; fi
-  "$prefix/bin/python" -c 'import onnx, torchvision, transformers' 2>/dev/null ||
-    install_pytorch "$prefix"
+  need_pytorch
   if [[ ${1:-} == --dynamo ]] && ! "$prefix/bin/python" -c 'import onnxscript' 2>/dev/null; then
     "$prefix/bin/python" -m pip install onnxscript >&2
   fi
@@ -156,10 +163,30 @@ export_models() {
   "$prefix/bin/python" "$ROOT/bench/export.py" "$@" >&2
 }
 
+# Pretrained decoders and quantised models, from the Hugging Face hub: 3 GB in .cache/hub.
+export_hub_models() {
+  local genai="$ROOT/.cache/genai"
+  # With every decoder in the cache, this succeeds without PyTorch.
+  if ! "$VENV/bin/python" "$ROOT/bench/export_decoders.py" >/dev/null 2>&1; then
+    need_pytorch
+    step "Exporting the pretrained decoders to .cache/hub"
+    # For its model builder, which runs on PyTorch's Python.
+    [[ -d $genai ]] || "$ROOT/.cache/pytorch/bin/python" -m pip install --no-deps --target "$genai" \
+      onnxruntime-genai==0.18.0 onnxruntime onnx_ir >&2 || return
+    "$ROOT/.cache/pytorch/bin/python" "$ROOT/bench/export_decoders.py" >&2 || return
+  fi
+  "$VENV/bin/python" "$ROOT/bench/export_hub.py" >&2
+}
+
 # Takes the options of bench/compare.py, and exports what the suites among them need.
 export_benchmark_models() {
   local words=" ${*//=/ } "
   export_models
+  if [[ $words =~ \ (int8|decoding)\  ]]; then
+    export_hub_models
+  elif [[ ! $words =~ \ --(suite|cache|batch|tokens)\ |\.onnx\  ]]; then
+    export_hub_models || step "The hub's models could not all be had; measuring the others"
+  fi
   if [[ $words =~ \ (dynamo|others)\  ]]; then export_models --dynamo; fi
   if [[ $words =~ \ (further|others)\  ]]; then export_models --further; fi
 }

@@ -10,6 +10,8 @@ from huggingface_hub.errors import LocalEntryNotFoundError
 from onnxruntime.transformers.optimizer import optimize_model
 
 import lampo
+from agreement_hub import SPEECH_TOLERANCE
+from hub import HUB_MODELS, PIPER_VOICE
 from pretrained_resnet import build_resnet50
 
 # The largest difference allowed, as a share of the largest output.
@@ -40,11 +42,11 @@ class Engines:
             for threads in (1, 2, 5)
         ]
 
-    def check(self, feeds):
+    def check(self, feeds, tolerance=TOLERANCE):
         (expected,) = self.peer.run(None, feeds)
         first, *others = [session.run(None, feeds)[0] for session in self.sessions]
         assert (first.dtype, first.shape) == (expected.dtype, expected.shape)
-        assert np.abs(first - expected).max() <= TOLERANCE * np.abs(expected).max()
+        assert np.abs(first - expected).max() <= tolerance * np.abs(expected).max()
         for other in others:
             np.testing.assert_array_equal(other.view(np.uint32), first.view(np.uint32))
 
@@ -101,6 +103,13 @@ def test_minilm_rewritten_by_the_transformer_optimiser_matches_onnxruntime():
 def test_resnet50_matches_onnxruntime(resnet, batch, height, width):
     pixels = np.random.default_rng(height).standard_normal((batch, 3, height, width), np.float32)
     resnet.check({"pixel_values": pixels})
+
+
+def test_piper_without_noise_matches_onnxruntime():
+    with skip_if_the_hub_is_unreachable():
+        engines = Engines(hf_hub_download("rhasspy/piper-voices", PIPER_VOICE))
+    for phonemes in (21, 8):
+        engines.check(HUB_MODELS["piper"].feeds(1, phonemes), SPEECH_TOLERANCE)
 
 
 def test_minilm_is_described_as_by_onnxruntime(minilm):
