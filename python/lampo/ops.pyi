@@ -461,11 +461,17 @@ class _microsoft(Namespace):
     def FusedMatMul(A: _Input, B: _Input, *, alpha: float = 1.0, transA: int = 0, transB: int = 0, transBatchA: int = 0, transBatchB: int = 0, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
         'A MatMul that may reorder the axes of its factors and scale its result.'
     @staticmethod
+    def GatherBlockQuantized(data: _Input, indices: _Input, scales: _Input, zero_points: _Input | None = None, *, gather_axis: int = 0, quantize_axis: int = 1, block_size: int = 128, bits: int = 4, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'Gathers from a quantised table, and dequantises only what it takes. An index out of range gives zeros. uint8 data is packed along its last axis, from the lowest bits up, and its zero point defaults to 2 ** (bits - 1). Float codes have no zero points, and their scales may be broadcast.'
+    @staticmethod
     def Gelu(X: _Input, *, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
         'X * (1 + erf(X / sqrt(2))) / 2, for each element.'
     @staticmethod
     def GroupQueryAttention(query: _Input, key: _Input, value: _Input, past_key: _Input, past_value: _Input, seqlens_k: _Input, total_sequence_length: _Input, cos_cache: _Input | None = None, sin_cache: _Input | None = None, position_ids: _Input | None = None, attention_bias: _Input | None = None, head_sink: _Input | None = None, k_scale: _Input | None = None, v_scale: _Input | None = None, q_norm_weight: _Input | None = None, k_norm_weight: _Input | None = None, query_seqlens: _Input | None = None, *, num_heads: int, kv_num_heads: int, scale: float = 0.0, softcap: float = 0.0, causal: int = 1, local_window_size: int = -1, do_rotary: int = 0, rotary_interleaved: int = 0, smooth_softmax: int = -1, qk_output: int = 0, sliding_window_cache: int = 0, k_quant_type: str = 'NONE', v_quant_type: str = 'NONE', kv_cache_bit_width: int | None = None, qk_norm_epsilon: float | None = None, q_norm_epsilon: float | None = None, k_norm_epsilon: float | None = None, out: _Target | Sequence[_Target | None] | None = None, outputs: int | None = None, opset: int | None = None) -> Any:
         "A decoder's self-attention, which writes the new keys and values into a cache. If total_sequence_length is the number of tokens, they are a prompt: they start at position 0 and may be padded on the right. Otherwise each item's tokens end at its seqlens_k."
+    @staticmethod
+    def MatMulNBits(A: _Input, B: _Input, scales: _Input, zero_points: _Input | None = None, g_idx: _Input | None = None, bias: _Input | None = None, *, K: int, N: int, block_size: int, bits: int = 4, accuracy_level: int = 0, weight_prepacked: int = 0, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'Multiplies by the weight (code - zero point) * scale, where each column has a scale and a zero point for each block of its K codes.'
     @staticmethod
     def MultiHeadAttention(query: _Input, key: _Input | None = None, value: _Input | None = None, bias: _Input | None = None, key_padding_mask: _Input | None = None, attention_bias: _Input | None = None, past_key: _Input | None = None, past_value: _Input | None = None, past_sequence_length: _Input | None = None, cache_indirection: _Input | None = None, *, num_heads: int, unidirectional: int = 0, mask_filter_value: float = -10000.0, scale: float = 0.0, out: _Target | Sequence[_Target | None] | None = None, outputs: int | None = None, opset: int | None = None) -> Any:
         "softmax(scale * Q K' + mask + attention_bias) V for each head."
@@ -491,7 +497,9 @@ EmbedLayerNormalization = _microsoft.EmbedLayerNormalization
 FastGelu = _microsoft.FastGelu
 FusedConv = _microsoft.FusedConv
 FusedMatMul = _microsoft.FusedMatMul
+GatherBlockQuantized = _microsoft.GatherBlockQuantized
 GroupQueryAttention = _microsoft.GroupQueryAttention
+MatMulNBits = _microsoft.MatMulNBits
 MultiHeadAttention = _microsoft.MultiHeadAttention
 QuickGelu = _microsoft.QuickGelu
 SkipLayerNormalization = _microsoft.SkipLayerNormalization

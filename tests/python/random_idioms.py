@@ -124,6 +124,23 @@ def tied_weights(g, x, shape):
     g.add("Add", [y, row], [rows, width])
 
 
+def quantized_weights(g, x, shape):
+    rows, width = math.prod(shape[:-1]), shape[-1]
+    if rows > 32 or width < 4 or g.chance(0.5):
+        return
+    # A table this large is not dequantised by the first round of folding.
+    wide, block = 16400 // width + 1, g.pick([16, 32, 24])
+    codes = g.constant(g.rng.integers(-8, 8, [wide, width], dtype=np.int8))
+    scales = g.weight([-(-wide // block), width], wide**-0.5 / 4)
+    table = g.add("DequantizeLinear", [codes, scales], None, axis=0, block_size=block)
+    flat = g.add("Reshape", [x, g.ints(-1, width)], [rows, width])
+    packed = g.constant(g.rng.integers(0, 256, [wide, -(-width // 16), 8], dtype=np.uint8))
+    inputs = [flat, packed, g.weight([wide, -(-width // 16)], width**-0.5 / 4)]
+    y = g.add("MatMulNBits", inputs, None, domain="com.microsoft", K=width, N=wide, block_size=16)
+    y = g.add(g.pick(["MatMul", "Gemm"]), [y, table], [rows, width])
+    g.add("Add", [y, g.add("Gather", [table, g.ints(rows)], None)], [rows, width])
+
+
 def attention(g, x, shape):
     if len(shape) < 2 or shape[-2] > 16 or math.prod(shape[:-1]) > 128:
         return
@@ -243,5 +260,6 @@ def fused_by_onnxruntime(g, x, shape):
 
 
 IDIOMS = [idle_arithmetic, idle_node, idle_node, expanded_operand, halves, gated_activation]
+IDIOMS += [quantized_weights]
 IDIOMS += [spelled_out_norm, scale_and_shift, linear_layer, linear_layer, tied_weights, attention]
 IDIOMS += [shuffle, transpose_of_merged_axes, fused_by_onnxruntime, *[after_a_convolution] * 6]

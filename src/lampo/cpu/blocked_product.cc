@@ -47,8 +47,8 @@ Blocking ChooseBlocking(const BlockedProduct& product, const ThreadPool& pool) {
   const GemmArgs& args = product.args;
   Blocking blocking;
   const int64_t width = blocking.width = PanelWidth(args.n);
-  blocking.b_in_place =
-      product.panels == nullptr && args.b.column_stride == 1 && args.m <= kStripRows;
+  blocking.b_in_place = product.panels == nullptr && product.make_panels == nullptr &&
+                        args.b.column_stride == 1 && args.m <= kStripRows;
 
   const bool long_rows = blocking.b_in_place && args.b.row_stride > 2 * kMaxPanelWidth;
   const int64_t max_depth = long_rows ? kInPlaceDepth : product.max_depth;
@@ -196,6 +196,11 @@ class BlockMultiplier {
   void UseUnpacked(const GemmArgs& args, Extent columns, Extent depth, float* packing,
                    ProductStrip& strip) const {
     const int64_t width = blocking_.width;
+    if (product_.make_panels != nullptr) {
+      strip.b = packing;
+      strip.b_panel_stride = depth.size * width;
+      return (*product_.make_panels)(depth, columns, width, packing);
+    }
     const MatrixView b{
         args.b.data + depth.begin * args.b.row_stride + columns.begin * args.b.column_stride,
         args.b.row_stride, args.b.column_stride};

@@ -32,6 +32,8 @@ struct LocatedRows {
   int64_t row_step = 0;
 };
 
+using PanelMaker = FunctionRef<void(Extent depth, Extent columns, int64_t width, float* panels)>;
+
 /// A batch of products, none of them empty, whose A need not exist as a matrix.
 struct BlockedProduct {
   GemmArgs args;  // of `a`, only the pointer is used; `packed_b` is not
@@ -42,6 +44,8 @@ struct BlockedProduct {
   /// If set, B is these panels of PanelWidth(n) columns, and its offsets count their elements.
   const std::byte* panels = nullptr;
   FloatFormat format = FloatFormat::kFloat32;  // of the panels
+  /// If set, B exists only a part at a time. This writes one as consecutive row-major panels.
+  const PanelMaker* make_panels = nullptr;
 };
 
 /// Computes the products. `scratch` holds kGemmScratch for each thread, or is null if B is float32

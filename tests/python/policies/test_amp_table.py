@@ -4,7 +4,7 @@ from lampo.onnx import defs
 
 PROMOTE = """
 Attention CausalConvWithState Conv ConvTranspose Einsum FlexAttention FusedConv FusedMatMul GRU Gemm
-GroupQueryAttention GroupedMatMul LSTM LinearAttention MatMul MultiHeadAttention RNN
+GroupQueryAttention GroupedMatMul LSTM LinearAttention MatMul MatMulNBits MultiHeadAttention RNN
 """
 
 FORCE_FLOAT32 = {
@@ -36,7 +36,7 @@ KEEP_INPUT = {
         HardSwish LeakyRelu Max Mean Min Mish Mul Neg PRelu Relu RotaryEmbedding Round Selu Shrink
         Sigmoid Sign Sin Softsign Sqrt Sub Sum SwiGLU Swish Tanh ThresholdedRelu""",
     "forms of GELU": "BiasGelu FastGelu QuickGelu",
-    "a cast would copy whole tables": "EmbedLayerNormalization",
+    "a cast would copy whole tables": "EmbedLayerNormalization GatherBlockQuantized",
     "means of neighbours": "AveragePool Col2Im GlobalAveragePool Resize Upsample",
     "comparing and choosing": """
         ArgMax ArgMin Compress Equal GlobalMaxPool Greater GreaterOrEqual Hardmax IsInf IsNaN Less

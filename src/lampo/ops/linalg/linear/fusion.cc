@@ -2,6 +2,7 @@
 #include "lampo/ops/activation/fused/match.h"
 #include "lampo/ops/linalg/gemm/attrs.h"
 #include "lampo/ops/linalg/linear/attrs.h"
+#include "lampo/ops/linalg/linear/coded_attrs.h"
 #include "lampo/ops/linalg/product/scaling.h"
 #include "lampo/ops/linalg/product/stored_weight.h"
 #include "lampo/ops/math/arithmetic/match.h"
@@ -20,6 +21,7 @@ struct Layer {
   ValueId bias = kNoValue;
   ValueId residual = kNoValue;
   LinearAttrs attrs;
+  const Node* coded = nullptr;  // the CodedLinear that it comes from, if any
 
   bool activates() const { return attrs.activation.value.kind != cpu::ActivationKind::kNone; }
 };
@@ -27,16 +29,27 @@ struct Layer {
 // The Linear that makes `value` for one reader alone.
 std::optional<Layer> SoleLayer(const Rewriter& rw, ValueId value) {
   using enum LinearAttrs::Input;
-  const Node* node = rw.SoleProducer(value, "lampo:Linear");
+  const Node* node = rw.SoleProducer(value);
   if (node == nullptr) return std::nullopt;
-  return Layer{node->input(kX), node->input(kWeight), node->input(kBias), node->input(kResidual),
-               node->Attrs<LinearAttrs>()};
+  const bool coded = node->Is("lampo:CodedLinear") && rw.Type(value) == kFloat32;
+  if (!coded && !node->Is("lampo:Linear")) return std::nullopt;
+  return Layer{node->input(kX),
+               node->input(kWeight),
+               node->input(kBias),
+               node->input(kResidual),
+               coded ? node->Attrs<CodedLinearAttrs>().linear : node->Attrs<LinearAttrs>(),
+               coded ? node : nullptr};
 }
 
 void ReplaceByLayer(Rewriter& rw, const Node& node, const Layer& layer) {
-  rw.Replace(
-      node.output(),
-      rw.Add("lampo:Linear", {layer.x, layer.weight, layer.bias, layer.residual}, layer.attrs));
+  ValueIds inputs{layer.x, layer.weight, layer.bias, layer.residual};
+  if (layer.coded == nullptr) {
+    return rw.Replace(node.output(), rw.Add("lampo:Linear", inputs, layer.attrs));
+  }
+  inputs.push_back(layer.coded->input(CodedLinearAttrs::kScales));
+  inputs.push_back(layer.coded->input(CodedLinearAttrs::kZeroPoints));
+  const CodedLinearAttrs attrs{layer.attrs, layer.coded->Attrs<CodedLinearAttrs>().coding};
+  rw.Replace(node.output(), rw.Add("lampo:CodedLinear", inputs, attrs));
 }
 
 // Whether adding `value` to `result` adds one element to each column and changes no shape.
