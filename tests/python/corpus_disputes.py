@@ -171,6 +171,11 @@ DISPUTES = [
         r"group_query_without_a_present",
         "Leaving out optional outputs does not change the first. With them, onnxruntime agrees.",
     ),
+    (
+        ORT,
+        r"matmul_nbits_reordered_blocks",
+        "Zero points are subtracted with or without g_idx. With it, onnxruntime drops packed ones.",
+    ),
     # Types and text.
     (
         ORT,
