@@ -19,16 +19,16 @@ enum class Storage : uint8_t { kPackedColumns, kByteColumns, kByteRows };
 
 // A weight as plain arrays, each row-major, and as the kernels take it.
 struct TestWeight {
-  TestWeight(Random& random, int64_t k, int64_t n, int64_t block, int bits, ZeroPoints zero_points)
+  TestWeight(Random& random, int64_t k, int64_t n, int64_t block, int bits, ZeroStorage zero_points)
       : codes(k * n), scales(random.Floats(DivideRoundUp(k, block) * n)), zeros(scales.size()) {
     coded = {.k = k, .n = n, .block = block, .codes = {.bits = bits}, .zero_points = zero_points};
     coded.uniform_zero = 1 << (bits - 1);
     for (int& code : codes) code = static_cast<int>(random.Int(0, (1 << bits) - 1));
     for (float& zero : zeros) {
       zero =
-          static_cast<float>(zero_points == ZeroPoints::kUniform ? coded.uniform_zero
-                                                                 : random.Int(0, (1 << bits) - 1));
-      if (zero_points == ZeroPoints::kFloats) zero += 0.25f;
+          static_cast<float>(zero_points == ZeroStorage::kUniform ? coded.uniform_zero
+                                                                  : random.Int(0, (1 << bits) - 1));
+      if (zero_points == ZeroStorage::kFloats) zero += 0.25f;
     }
   }
 
@@ -135,7 +135,7 @@ T Pick(Random& random, std::initializer_list<T> choices) {
 }
 
 TEST_P(OnEveryTarget, CodedProductsMatchThePlainSums) {
-  using enum ZeroPoints;
+  using enum ZeroStorage;
   for (uint32_t seed = 0; seed < 80; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
@@ -164,7 +164,7 @@ TEST_P(OnEveryTarget, CodedProductsMatchThePlainSums) {
 TEST_P(OnEveryTarget, CodedProductsCutLongBlocksAndApplyTheirStage) {
   Random random(1);
   for (const int64_t block : {48, 512, 700}) {
-    TestWeight weight(random, 700, 140, block, 4, ZeroPoints::kCodes);
+    TestWeight weight(random, 700, 140, block, 4, ZeroStorage::kCodes);
     for (const int64_t m : {5, 14}) {
       const std::vector<float> a = random.Floats(m * 700);
       const std::vector<float> bias = random.Floats(140);
@@ -182,7 +182,7 @@ TEST_P(OnEveryTarget, CodedProductsOfExtremeCodesNeverSaturate) {
   Random random(2);
   for (const int bits : {4, 8}) {
     for (const float x : {-1.0f, 1.984375f, -1.984375f, -1.9921875f, 1.9990234375f}) {
-      TestWeight weight(random, 512, 3, 256, bits, ZeroPoints::kCodes);
+      TestWeight weight(random, 512, 3, 256, bits, ZeroStorage::kCodes);
       std::ranges::fill(weight.codes, (1 << bits) - 1);
       std::ranges::fill(weight.zeros, 0.0f);
       std::ranges::fill(weight.scales, 1.0f);
@@ -202,7 +202,7 @@ TEST_P(OnEveryTarget, RowsSplitIntoBytesAreAsAccurateAsFloatSums) {
   for (const int64_t block : {32, 128}) {
     // From evenly spread elements to the heavy tails of a gated layer.
     for (const int power : {1, 3, 7}) {
-      TestWeight weight(random, kDepth, kColumns, block, 4, ZeroPoints::kCodes);
+      TestWeight weight(random, kDepth, kColumns, block, 4, ZeroStorage::kCodes);
       std::vector<float> a = random.Floats(kDepth);
       for (float& x : a) x = std::sinh(static_cast<float>(power) * x);
       const std::vector<double> exact = weight.Times(a);
@@ -222,7 +222,7 @@ TEST_P(OnEveryTarget, RowsSplitIntoBytesAreAsAccurateAsFloatSums) {
 
 TEST_P(OnEveryTarget, RowsThatBytesCannotHoldStayInFloats) {
   Random random(4);
-  TestWeight weight(random, 64, 20, 32, 4, ZeroPoints::kUniform);
+  TestWeight weight(random, 64, 20, 32, 4, ZeroStorage::kUniform);
   for (int64_t j = 0; j < 20; j += 2) weight.codes[40 * 20 + j] = 8;  // weights of zero
   for (const float outlier : {1e9f, 1e35f, kInf, kNan}) {
     std::vector<float> a = random.Floats(64);

@@ -100,7 +100,7 @@ void MultiplyCoded(const CodedProduct& product, const NibbleMatrix& b, RowPrecis
   // A second plane doubles the work in integers, but not in floats.
   const bool repays = precision == RowPrecision::kBytes ||
                       product.m * layout.planes * layout.planes <= kMaxSplitRows;
-  if (repays && layout.zero_points != ZeroPoints::kFloats && MultipliesBytesQuickly() &&
+  if (repays && layout.zero_points != ZeroStorage::kFloats && MultipliesBytesQuickly() &&
       MultiplyIntegers(product, b, {layout, precision, product.m, row_scratch}, pool)) {
     return;
   }

@@ -41,7 +41,7 @@ struct FloatMatrix {
   }
 };
 
-enum class ZeroPoints : uint8_t { kUniform, kCodes, kFloats };
+enum class ZeroStorage : uint8_t { kUniform, kCodes, kFloats };
 
 /// Element [p, j] of this k by n weight is (codes[p, j] - zero point[g, j]) * scales[g, j], where g
 /// is groups[p], or else p / block.
@@ -51,15 +51,15 @@ struct CodedWeight {
   int64_t block = 1;
   CodeMatrix codes;
   FloatMatrix scales;
-  ZeroPoints zero_points = ZeroPoints::kUniform;  // which of the next three holds them
-  int32_t uniform_zero = 0;                       // as an unsigned code
+  ZeroStorage zero_points = ZeroStorage::kUniform;  // which of the next three holds them
+  int32_t uniform_zero = 0;                         // as an unsigned code
   CodeMatrix zero_codes;
   FloatMatrix zero_floats;
   const int32_t* groups = nullptr;  // optional
 
   float ZeroPoint(int64_t group, int64_t column) const {
-    if (zero_points == ZeroPoints::kFloats) return zero_floats.At(group, column);
-    if (zero_points == ZeroPoints::kCodes) return static_cast<float>(zero_codes.At(group, column));
+    if (zero_points == ZeroStorage::kFloats) return zero_floats.At(group, column);
+    if (zero_points == ZeroStorage::kCodes) return static_cast<float>(zero_codes.At(group, column));
     return static_cast<float>(uniform_zero);
   }
 };

@@ -155,7 +155,7 @@ HWY_FLATTEN void SumPanels(const IntegerRows& a, int64_t row, const NibbleMatrix
                                         layout.planes, b, sums);
       LAMPO_UNROLLED for (int v = 0; v < kNibbleVectors; ++v) {
         const hn::Rebind<uint8_t, Floats> d8;
-        const Ints zero = layout.zero_points == ZeroPoints::kCodes
+        const Ints zero = layout.zero_points == ZeroStorage::kCodes
                               ? hn::PromoteTo(di, hn::LoadU(d8, zeros + v * kFloatLanes))
                               : hn::Set(di, layout.uniform_zero);
         const auto centred = [&](int i, int32_t row_sum) HWY_ATTR {

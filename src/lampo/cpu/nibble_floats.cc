@@ -60,10 +60,10 @@ class BlockColumns {
 
   static HWY_INLINE FloatVector ZeroPoint(const NibbleLayout& layout, const std::byte* zeros,
                                           int64_t column) {
-    if (layout.zero_points == ZeroPoints::kFloats) {
+    if (layout.zero_points == ZeroStorage::kFloats) {
       return hn::LoadU(d, reinterpret_cast<const float*>(zeros) + column);
     }
-    if (layout.zero_points == ZeroPoints::kUniform) {
+    if (layout.zero_points == ZeroStorage::kUniform) {
       return hn::Set(d, static_cast<float>(layout.uniform_zero));
     }
     const hn::Rebind<uint8_t, Floats> d8;

@@ -32,9 +32,9 @@ void PackHeader(const CodedWeight& weight, const NibbleLayout& layout, int64_t g
   for (int64_t j = 0; j < columns.size; ++j) {
     const float scale = weight.scales.At(group, columns.begin + j);
     std::memcpy(to + 4 * j, &scale, 4);
-    if (weight.zero_points == ZeroPoints::kCodes) {
+    if (weight.zero_points == ZeroStorage::kCodes) {
       zeros[j] = static_cast<std::byte>(weight.zero_codes.At(group, columns.begin + j));
-    } else if (weight.zero_points == ZeroPoints::kFloats) {
+    } else if (weight.zero_points == ZeroStorage::kFloats) {
       const float zero = weight.zero_floats.At(group, columns.begin + j);
       std::memcpy(zeros + 4 * j, &zero, 4);
     }

@@ -37,7 +37,7 @@ struct NibbleLayout {
   int64_t width = 0;
   int64_t block = 0;  // a power of two, from kMinNibbleBlock to kMaxNibbleBlock
   int64_t planes = 1;
-  ZeroPoints zero_points = ZeroPoints::kUniform;
+  ZeroStorage zero_points = ZeroStorage::kUniform;
   int32_t uniform_zero = 0;
 
   /// The depths that are summed in 16 bits. Sixteen products of a nibble and an int8 fit, and each
@@ -47,8 +47,8 @@ struct NibbleLayout {
   int64_t blocks() const { return DivideRoundUp(k, block); }
   int64_t row_bytes() const { return 4 * width; }
   int64_t header_bytes() const {
-    if (zero_points == ZeroPoints::kUniform) return row_bytes();
-    return row_bytes() + (zero_points == ZeroPoints::kCodes ? RoundUp(width, 4) : row_bytes());
+    if (zero_points == ZeroStorage::kUniform) return row_bytes();
+    return row_bytes() + (zero_points == ZeroStorage::kCodes ? RoundUp(width, 4) : row_bytes());
   }
   int64_t code_bytes(int64_t depth) const { return depth / kWordDepth * planes * row_bytes(); }
   int64_t block_bytes() const { return header_bytes() + code_bytes(block); }

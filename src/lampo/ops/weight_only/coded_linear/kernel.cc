@@ -28,10 +28,10 @@ cpu::CodedWeight PackedWeight(const WeightCoding& coding, const Tensor& codes, c
       .scales = {scales.bytes(), 1, blocks},
       .uniform_zero = 1 << (bits - 1)};
   if (zeros != nullptr && zeros->dtype() == kUint8) {
-    weight.zero_points = cpu::ZeroPoints::kCodes;
+    weight.zero_points = cpu::ZeroStorage::kCodes;
     weight.zero_codes = {CodesOf(*zeros), bits, bits, false, 1, RoundUp(blocks, 8 / bits)};
   } else if (zeros != nullptr) {
-    weight.zero_points = cpu::ZeroPoints::kFloats;
+    weight.zero_points = cpu::ZeroStorage::kFloats;
     weight.zero_floats = {zeros->bytes(), 1, blocks};
   }
   return weight;
@@ -55,7 +55,7 @@ cpu::CodedWeight PlainWeight(const WeightCoding& coding, bool transposed, const 
   }
   weight.uniform_zero = static_cast<int32_t>(weight.codes.offset());
   if (zeros != nullptr) {
-    weight.zero_points = cpu::ZeroPoints::kCodes;
+    weight.zero_points = cpu::ZeroStorage::kCodes;
     weight.zero_codes = weight.codes;
     weight.zero_codes.data = CodesOf(*zeros);
     weight.zero_codes.row_stride = weight.scales.row_stride;
