@@ -449,6 +449,9 @@ class _microsoft(Namespace):
     def BiasGelu(A: _Input, B: _Input, *, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
         'The exact GELU of A + B.'
     @staticmethod
+    def DequantizeLinear(x: _Input, x_scale: _Input, x_zero_point: _Input | None = None, *, axis: int = 1, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'The standard DequantizeLinear, with 4-bit and 16-bit codes at any opset.'
+    @staticmethod
     def EmbedLayerNormalization(input_ids: _Input, segment_ids: _Input, word_embedding: _Input, position_embedding: _Input, segment_embedding: _Input, gamma: _Input, beta: _Input, mask: _Input | None = None, position_ids: _Input | None = None, *, epsilon: float = 1e-12, mask_index_type: int | DTypeLike | None = None, out: _Target | Sequence[_Target | None] | None = None, outputs: int | None = None, opset: int | None = None) -> Any:
         "Sums each token's rows of two or three tables, and applies LayerNormalization."
     @staticmethod
@@ -476,6 +479,39 @@ class _microsoft(Namespace):
     def MultiHeadAttention(query: _Input, key: _Input | None = None, value: _Input | None = None, bias: _Input | None = None, key_padding_mask: _Input | None = None, attention_bias: _Input | None = None, past_key: _Input | None = None, past_value: _Input | None = None, past_sequence_length: _Input | None = None, cache_indirection: _Input | None = None, *, num_heads: int, unidirectional: int = 0, mask_filter_value: float = -10000.0, scale: float = 0.0, out: _Target | Sequence[_Target | None] | None = None, outputs: int | None = None, opset: int | None = None) -> Any:
         "softmax(scale * Q K' + mask + attention_bias) V for each head."
     @staticmethod
+    def QEmbedLayerNormalization(input_ids: _Input, segment_ids: _Input, word_embedding_quant: _Input, position_embedding_quant: _Input, segment_embedding: _Input, gamma_quant: _Input, beta_quant: _Input, mask: _Input, word_embedding_scale: _Input, position_embedding_scale: _Input, segment_embedding_scale: _Input, gamma_scale: _Input, beta_scale: _Input, word_embedding_zero_point: _Input, position_embedding_zero_point: _Input, segment_embedding_zero_point: _Input, gamma_zero_point: _Input, beta_zero_point: _Input, *, epsilon: float = 1e-12, mask_index_type: int | DTypeLike | None = None, out: _Target | Sequence[_Target | None] | None = None, outputs: int | None = None, opset: int | None = None) -> Any:
+        'EmbedLayerNormalization whose tables, gamma and beta are 8-bit codes.'
+    @staticmethod
+    def QLinearAdd(A: _Input, A_scale: _Input, A_zero_point: _Input, B: _Input, B_scale: _Input, B_zero_point: _Input, C_scale: _Input, C_zero_point: _Input | None = None, *, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'Add, between dequantising and quantising; it broadcasts.'
+    @staticmethod
+    def QLinearAveragePool(X: _Input, x_scale: _Input, x_zero_point: _Input, y_scale: _Input, y_zero_point: _Input | None = None, *, channels_last: int = 0, kernel_shape: Sequence[int], strides: Sequence[int] | None = None, pads: Sequence[int] | None = None, auto_pad: str = 'NOTSET', ceil_mode: int = 0, count_include_pad: int = 0, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'AveragePool, between dequantising and quantising.'
+    @staticmethod
+    def QLinearConcat(Y_scale: _Input, Y_zero_point: _Input, *inputs: _Input, axis: int, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'Concat, between dequantising and quantising.'
+    @staticmethod
+    def QLinearGlobalAveragePool(X: _Input, x_scale: _Input, x_zero_point: _Input, y_scale: _Input, y_zero_point: _Input, *, channels_last: int = 0, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'GlobalAveragePool, between dequantising and quantising.'
+    @staticmethod
+    def QLinearLeakyRelu(X: _Input, X_scale: _Input, X_zero_point: _Input, Y_scale: _Input, Y_zero_point: _Input | None = None, *, alpha: float = 0.01, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'LeakyRelu, between dequantising and quantising.'
+    @staticmethod
+    def QLinearMul(A: _Input, A_scale: _Input, A_zero_point: _Input, B: _Input, B_scale: _Input, B_zero_point: _Input, C_scale: _Input, C_zero_point: _Input | None = None, *, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'Mul, between dequantising and quantising; it broadcasts.'
+    @staticmethod
+    def QLinearSigmoid(X: _Input, X_scale: _Input, X_zero_point: _Input, Y_scale: _Input, Y_zero_point: _Input | None = None, *, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'Sigmoid, between dequantising and quantising.'
+    @staticmethod
+    def QLinearSoftmax(X: _Input, x_scale: _Input, x_zero_point: _Input, y_scale: _Input, y_zero_point: _Input, *, opset: int, axis: int = -1, out: _Target | Sequence[_Target | None] | None = None) -> Any:
+        'Softmax, between dequantising and quantising.'
+    @staticmethod
+    def QLinearWhere(condition: _Input, X: _Input, x_scale: _Input, x_zero_point: _Input, Y: _Input, y_scale: _Input, y_zero_point: _Input, z_scale: _Input, z_zero_point: _Input, *, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'Where, between dequantising and quantising; it broadcasts.'
+    @staticmethod
+    def QuantizeLinear(x: _Input, y_scale: _Input, y_zero_point: _Input | None = None, *, axis: int = 1, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'The standard QuantizeLinear, with 4-bit and 16-bit codes at any opset. It divides in float32.'
+    @staticmethod
     def QuickGelu(X: _Input, *, alpha: float = 1.702, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
         'X * sigmoid(alpha * X), for each element.'
     @staticmethod
@@ -501,6 +537,16 @@ GatherBlockQuantized = _microsoft.GatherBlockQuantized
 GroupQueryAttention = _microsoft.GroupQueryAttention
 MatMulNBits = _microsoft.MatMulNBits
 MultiHeadAttention = _microsoft.MultiHeadAttention
+QEmbedLayerNormalization = _microsoft.QEmbedLayerNormalization
+QLinearAdd = _microsoft.QLinearAdd
+QLinearAveragePool = _microsoft.QLinearAveragePool
+QLinearConcat = _microsoft.QLinearConcat
+QLinearGlobalAveragePool = _microsoft.QLinearGlobalAveragePool
+QLinearLeakyRelu = _microsoft.QLinearLeakyRelu
+QLinearMul = _microsoft.QLinearMul
+QLinearSigmoid = _microsoft.QLinearSigmoid
+QLinearSoftmax = _microsoft.QLinearSoftmax
+QLinearWhere = _microsoft.QLinearWhere
 QuickGelu = _microsoft.QuickGelu
 SkipLayerNormalization = _microsoft.SkipLayerNormalization
 SkipSimplifiedLayerNormalization = _microsoft.SkipSimplifiedLayerNormalization

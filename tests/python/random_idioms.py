@@ -259,7 +259,40 @@ def fused_by_onnxruntime(g, x, shape):
         add(g.pick(["Gelu", "QuickGelu"]), [y])
 
 
+def quantised_by_onnxruntime(g, _x, _shape):
+    # It starts from the graph's input, since the least change to a value could change its code.
+    # No sum, product or mean of the first steps lies near a tie between the second ones.
+    shape = g.shapes["x"]
+    zero_point = g.constant(g.pick([np.uint8(120), np.int8(-3)]))
+    before, after = ([g.constant(np.float32(step)), zero_point] for step in (1 / 16, 67 / 1024))
+
+    def add(op, inputs, result=None, **attributes):
+        return g.add(op, inputs, result, domain="com.microsoft", **attributes)
+
+    x = [add("QuantizeLinear", ["x", *before]), *before]
+    images = ["AveragePool", "GlobalAveragePool"] if len(shape) > 2 else []
+    op = g.pick(["Add", "Mul", "Sigmoid", "LeakyRelu", "Softmax", "Where", "Concat", *images])
+    inputs, attributes = [*x, *after], {}
+    if op in ("Add", "Mul"):
+        inputs = [*x, *inputs]
+    elif op == "Where":
+        inputs = [g.constant(g.normal(shape[-1:]) > 0), *x, x[0], *after, *after]
+    elif op == "Concat":
+        inputs, attributes, shape = [*after, *x, *x], {"axis": 0}, [2 * shape[0], *shape[1:]]
+    elif op == "LeakyRelu":
+        attributes = {"alpha": 0.25}
+    elif op == "Softmax":
+        attributes = {"opset": g.pick([11, 13]), "axis": g.pick([0, -1])}
+    elif op == "AveragePool":
+        window = {"kernel_shape": [3] * (len(shape) - 2), "auto_pad": "SAME_UPPER"}
+        attributes = window | {"channels_last": g.pick([0, 1])}
+    elif op == "GlobalAveragePool":
+        shape = [*shape[:2], *[1] * (len(shape) - 2)]
+    add("DequantizeLinear", [add(f"QLinear{op}", inputs, **attributes), *after], shape)
+
+
 IDIOMS = [idle_arithmetic, idle_node, idle_node, expanded_operand, halves, gated_activation]
 IDIOMS += [quantized_weights]
 IDIOMS += [spelled_out_norm, scale_and_shift, linear_layer, linear_layer, tied_weights, attention]
 IDIOMS += [shuffle, transpose_of_merged_axes, fused_by_onnxruntime, *[after_a_convolution] * 6]
+IDIOMS += [quantised_by_onnxruntime]

@@ -24,6 +24,10 @@ FORCE_FLOAT32 = {
     "scales of codes": """
         DequantizeLinear DequantizePacked DynamicQuantizeLinear QLinearConv QLinearMatMul
         QuantizeLinear""",
+    "scales of onnxruntime's codes": """
+        QEmbedLayerNormalization QLinearAdd QLinearAveragePool QLinearConcat
+        QLinearGlobalAveragePool QLinearLeakyRelu QLinearMul QLinearSigmoid QLinearSoftmax
+        QLinearWhere""",
     "small updates": "Adagrad Adam Momentum",
     "classical models, whose parameters are float32 attributes": """
         LinearClassifier LinearRegressor Normalizer SVMClassifier SVMRegressor Scaler TreeEnsemble

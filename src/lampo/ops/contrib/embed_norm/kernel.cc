@@ -9,20 +9,10 @@
 #include "lampo/op/optional_data.h"
 #include "lampo/op/registrar.h"
 #include "lampo/ops/contrib/embed_norm/attrs.h"
+#include "lampo/ops/contrib/embed_norm/embed.h"
 
 namespace lampo::ops::embed_norm {
 namespace {
-
-// Copies one row of a table, which may be misaligned.
-void ReadRow(const RuntimeContext& rt, int input, int64_t row, float* to) {
-  const Tensor& table = rt.Input(input);
-  if (row < 0 || row >= table.dim(0)) {
-    Fail("index {} is out of range for {}, which has {} rows", row, rt.op().InputName(input),
-         table.dim(0));
-  }
-  const int64_t bytes = table.dim(1) * int64_t{sizeof(float)};
-  std::copy_n(table.bytes() + row * bytes, bytes, reinterpret_cast<std::byte*>(to));
-}
 
 void CountTokens(RuntimeContext& rt) {
   int32_t* lengths = OutputOrNull<int32_t>(rt, kLengths);
@@ -42,39 +32,57 @@ class EmbedNorm final : public KernelBase {
   static constexpr bool ComputesInFloat32() { return true; }
 
   void Run(RuntimeContext& rt) const override {
-    CountTokens(rt);
-    const Tensor& ids = rt.Input(kWordIds);
-    const Tensor* positions = rt.OptionalInput(kPositionIds);
-    const int32_t* segments = InputOrNull<int32_t>(rt, kSegmentIds);
-    const int64_t width = rt.Input(kWords).dim(1);
-    float* y = rt.Output(kY).MutableData<float>();
-    float* sums = rt.HasOutput(kSum) ? rt.Output(kSum).MutableData<float>() : y;
-    float* spare_rows = rt.Scratch<float>(width * rt.pool().size());
-    const cpu::LayerNormParams params{.rows = 1,
-                                      .length = width,
-                                      .epsilon = rt.Attrs<EmbedNormAttrs>().epsilon,
-                                      .scale = rt.Input(kGamma).Data<float>(),
-                                      .bias = rt.Input(kBeta).Data<float>()};
-    const auto embed = [&](int64_t begin, int64_t end, int worker) {
-      float* spare = spare_rows + worker * width;
-      for (int64_t token = begin; token < end; ++token) {
-        float* sum = sums + token * width;
-        const auto add = [&](int table, int64_t row) {
-          ReadRow(rt, table, row, spare);
-          cpu::Binary(cpu::BinaryOp::kAdd, sum, spare, sum, width);
-        };
-        ReadRow(rt, kWords, ids.Data<int32_t>()[token], sum);
-        add(kPositions, positions != nullptr ? positions->Data<int32_t>()[token % positions->size()]
-                                             : token % ids.dim(1));
-        if (segments != nullptr) add(kSegments, segments[token]);
-        cpu::LayerNorm(params, sum, y + token * width, ThreadPool::Serial());
-      }
+    const auto copy_row = [&](int input, int64_t row, float* to) {
+      const Tensor& table = rt.Input(input);
+      const int64_t bytes = table.dim(1) * int64_t{sizeof(float)};
+      std::copy_n(table.bytes() + row * bytes, bytes, reinterpret_cast<std::byte*>(to));
     };
-    rt.pool().ParallelRanges(ids.size(), cpu::GrainFor(width), embed);
+    EmbedTokens(rt, rt.OptionalInput(kPositionIds), rt.Input(kGamma).Data<float>(),
+                rt.Input(kBeta).Data<float>(), copy_row);
   }
 };
 
 }  // namespace
+
+void EmbedTokens(RuntimeContext& rt, const Tensor* positions, const float* gamma, const float* beta,
+                 RowReader read_row) {
+  CountTokens(rt);
+  const Tensor& ids = rt.Input(kWordIds);
+  const int32_t* segments = InputOrNull<int32_t>(rt, kSegmentIds);
+  const int64_t width = rt.Input(kWords).dim(1);
+  float* y = rt.Output(kY).MutableData<float>();
+  float* sums = rt.HasOutput(kSum) ? rt.Output(kSum).MutableData<float>() : y;
+  float* spare_rows = rt.Scratch<float>(width * rt.pool().size());
+  const cpu::LayerNormParams params{.rows = 1,
+                                    .length = width,
+                                    .epsilon = rt.Attrs<EmbedNormAttrs>().epsilon,
+                                    .scale = gamma,
+                                    .bias = beta};
+  const auto read = [&](int table, int64_t row, float* to) {
+    const int64_t rows = rt.Input(table).dim(0);
+    if (row < 0 || row >= rows) {
+      Fail("index {} is out of range for {}, which has {} rows", row, rt.op().InputName(table),
+           rows);
+    }
+    read_row(table, row, to);
+  };
+  const auto embed = [&](int64_t begin, int64_t end, int worker) {
+    float* spare = spare_rows + worker * width;
+    for (int64_t token = begin; token < end; ++token) {
+      float* sum = sums + token * width;
+      const auto add = [&](int table, int64_t row) {
+        read(table, row, spare);
+        cpu::Binary(cpu::BinaryOp::kAdd, sum, spare, sum, width);
+      };
+      read(kWords, ids.Data<int32_t>()[token], sum);
+      add(kPositions, positions != nullptr ? positions->Data<int32_t>()[token % positions->size()]
+                                           : token % ids.dim(1));
+      if (segments != nullptr) add(kSegments, segments[token]);
+      cpu::LayerNorm(params, sum, y + token * width, ThreadPool::Serial());
+    }
+  };
+  rt.pool().ParallelRanges(ids.size(), cpu::GrainFor(width), embed);
+}
 
 void AddKernels(Registrar& registrar) { registrar.Kernel<EmbedNorm>(kKey); }
 

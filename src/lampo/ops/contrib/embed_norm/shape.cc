@@ -1,12 +1,12 @@
-#include "lampo/ops/transformer/heads/shape.h"
+#include "lampo/ops/contrib/embed_norm/shape.h"
 
 #include "lampo/op/registrar.h"
 #include "lampo/ops/contrib/embed_norm/attrs.h"
+#include "lampo/ops/transformer/heads/shape.h"
 
 namespace lampo::ops::embed_norm {
-namespace {
 
-void InferEmbedNorm(ShapesContext& ctx) {
+void InferEmbedNorm(ShapesContext& ctx, bool has_position_ids) {
   if (ctx.HasInput(kSegmentIds) != ctx.HasInput(kSegments)) {
     Fail("segment_ids and segment_embedding must be given together");
   }
@@ -26,7 +26,7 @@ void InferEmbedNorm(ShapesContext& ctx) {
   for (const int by_token : {kSegmentIds, kMask}) {
     if (ctx.HasInput(by_token)) RequireInputShape(ctx, by_token, ids);
   }
-  if (!ctx.HasInput(kPositionIds)) {
+  if (!has_position_ids) {
     const SymDim& positions = ctx.InputShape(kPositions)[0];
     ctx.Require(AtMost(ids[1], positions),
                 "there are {} tokens, but position_embedding has only {} rows", ids[1], positions);
@@ -39,20 +39,17 @@ void InferEmbedNorm(ShapesContext& ctx) {
   RequireInputShape(ctx, kPositionIds, {items, ids[1]});
 }
 
-// An aligned row for each thread.
 SymDim EmbedNormScratch(ShapesContext& ctx) {
   return ScratchFor(ctx.InputShape(kWords)[1] * ctx.threads(), sizeof(float));
 }
 
-// LayerNormalization's count, and the additions.
 SymDim EmbedNormFlops(ShapesContext& ctx) {
   return ElementCount(ctx.OutputShape(kY)) * (ctx.HasInput(kSegments) ? 9 : 8);
 }
 
-}  // namespace
-
 void AddShapes(Registrar& registrar) {
-  registrar.ShapeFn(kKey, InferEmbedNorm);
+  registrar.ShapeFn(kKey,
+                    [](ShapesContext& ctx) { InferEmbedNorm(ctx, ctx.HasInput(kPositionIds)); });
   registrar.PeakMemoryFn(kKey, EmbedNormScratch);
   registrar.FlopsFn(kKey, EmbedNormFlops);
 }

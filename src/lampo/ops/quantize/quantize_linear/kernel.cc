@@ -10,6 +10,7 @@
 #include "lampo/ops/math/broadcast/compute_type.h"
 #include "lampo/ops/quantize/codes/codes.h"
 #include "lampo/ops/quantize/quantize_linear/scale_layout.h"
+#include "lampo/ops/quantize/quantize_linear/twins.h"
 #include "lampo/tensor/convert.h"
 
 namespace lampo::ops::quantize_linear {
@@ -168,9 +169,13 @@ class DynamicQuantize final : public KernelBase {
 
 }  // namespace
 
+void AddKernelsAs(Registrar& registrar, std::string_view quantize, std::string_view dequantize) {
+  registrar.Kernel<Quantize>(quantize);
+  registrar.Kernel<Dequantize>(dequantize);
+}
+
 void AddKernels(Registrar& registrar) {
-  registrar.Kernel<Quantize>("QuantizeLinear");
-  registrar.Kernel<Dequantize>("DequantizeLinear");
+  AddKernelsAs(registrar, "QuantizeLinear", "DequantizeLinear");
   registrar.Kernel<DynamicQuantize>("DynamicQuantizeLinear");
 }
 

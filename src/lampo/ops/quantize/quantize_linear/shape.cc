@@ -1,6 +1,7 @@
 #include "lampo/op/registrar.h"
 #include "lampo/op/shapes_context.h"
 #include "lampo/ops/quantize/quantize_linear/attrs.h"
+#include "lampo/ops/quantize/quantize_linear/twins.h"
 
 namespace lampo::ops::quantize_linear {
 namespace {
@@ -20,7 +21,7 @@ void CheckScale(ShapesContext& ctx) {
   if (attrs.block_size < 0) Fail("block_size is {}, but must not be negative", attrs.block_size);
   // One scale serves the whole tensor, whatever the attributes say.
   if (ElementCount(scale) == 1) return;
-  if (ctx.version() < 13) return ctx.RequireScalar(1);
+  if (ctx.version() < 13 && ctx.op().schema()->domain.empty()) return ctx.RequireScalar(1);
   const bool blocked = attrs.block_size > 0;
   const bool lines_up =
       attrs.axis >= -rank && attrs.axis < rank && ctx.InputRank(1) == (blocked ? rank : 1);
@@ -92,12 +93,16 @@ SymDim WidenedParameters(ShapesContext& ctx) {
 
 }  // namespace
 
+void AddShapesAs(Registrar& registrar, std::string_view quantize, std::string_view dequantize) {
+  registrar.ShapeFn(quantize, InferQuantize);
+  registrar.ShapeFn(dequantize, InferDequantize);
+  registrar.PeakMemoryFn(quantize, WidenedParameters);
+  registrar.PeakMemoryFn(dequantize, WidenedParameters);
+}
+
 void AddShapes(Registrar& registrar) {
-  registrar.ShapeFn("QuantizeLinear", InferQuantize);
-  registrar.ShapeFn("DequantizeLinear", InferDequantize);
+  AddShapesAs(registrar, "QuantizeLinear", "DequantizeLinear");
   registrar.ShapeFn("DynamicQuantizeLinear", InferDynamic);
-  registrar.PeakMemoryFn("QuantizeLinear", WidenedParameters);
-  registrar.PeakMemoryFn("DequantizeLinear", WidenedParameters);
 }
 
 }  // namespace lampo::ops::quantize_linear

@@ -1,3 +1,5 @@
+#include "lampo/ops/tensor/concat/shape.h"
+
 #include "lampo/op/registrar.h"
 #include "lampo/op/shapes_context.h"
 #include "lampo/ops/tensor/concat/attrs.h"
@@ -15,13 +17,20 @@ SymDim JoinedElement(const ShapesContext& ctx, int axis, int64_t index) {
 }
 
 void InferConcat(ShapesContext& ctx) {
-  const SymShape& first = ctx.InputShape(0);
   const int axis = NormalizeAxis(ctx.Attrs<ConcatAttrs>().axis, ctx.InputRank(0));
+  ctx.SetOutputShape(0, JoinedShape(ctx, axis, 0, 1));
+  ctx.TrackElements(0, [&](int64_t i) { return JoinedElement(ctx, axis, i); });
+}
+
+}  // namespace
+
+SymShape JoinedShape(ShapesContext& ctx, int axis, int first_input, int step) {
+  const SymShape& first = ctx.InputShape(first_input);
   SymShape shape = first;
-  for (int i = 1; i < ctx.input_count(); ++i) {
+  for (int i = first_input + step; i < ctx.input_count(); i += step) {
     const SymShape& part = ctx.InputShape(i);
     if (part.size() != first.size()) Fail("cannot join {} and {}: the ranks differ", first, part);
-    for (int other = 0; other < ctx.InputRank(0); ++other) {
+    for (int other = 0; other < ctx.InputRank(i); ++other) {
       if (other == axis) continue;
       shape[other] = ctx.Merge(shape[other], part[other],
                                "cannot join {} and {} along axis {}: they differ on axis {}", first,
@@ -29,11 +38,8 @@ void InferConcat(ShapesContext& ctx) {
     }
     shape[axis] += part[axis];
   }
-  ctx.SetOutputShape(0, shape);
-  ctx.TrackElements(0, [&](int64_t i) { return JoinedElement(ctx, axis, i); });
+  return shape;
 }
-
-}  // namespace
 
 void AddShapes(Registrar& registrar) { registrar.ShapeFn("Concat", InferConcat); }
 

@@ -1,0 +1,16 @@
+// The places of the inputs that QEmbedLayerNormalization has beyond those of its float form.
+#pragma once
+
+#include "lampo/ops/contrib/embed_norm/attrs.h"
+
+namespace lampo::ops::qlinear_embed_norm {
+
+inline constexpr std::string_view kKey = "com.microsoft:QEmbedLayerNormalization";
+
+/// After the mask come the scales of the inputs from kWords to kBeta, and then their zero points.
+constexpr int ScaleOf(int input) { return input + (embed_norm::kMask + 1 - embed_norm::kWords); }
+constexpr int ZeroPointOf(int input) {
+  return ScaleOf(input) + (embed_norm::kBeta + 1 - embed_norm::kWords);
+}
+
+}  // namespace lampo::ops::qlinear_embed_norm
