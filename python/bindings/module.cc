@@ -9,6 +9,7 @@
 #include "bindings/plan/plan.h"
 #include "bindings/policies/policies.h"
 #include "bindings/shapes/bind_shapes.h"
+#include "bindings/state/state.h"
 #include "bindings/syntax/syntax.h"
 #include "bindings/text.h"
 #include "bindings/tools/tools.h"
@@ -28,6 +29,7 @@ NB_MODULE(_core, module) {
   lampo::python::BindChecker(module);
   lampo::python::BindEditing(module);
   lampo::python::BindSession(module);
+  lampo::python::BindState(module);
   lampo::python::BindCustomOperators(module);
   lampo::python::BindGradients(module);
   lampo::python::BindPlan(module);

@@ -1,4 +1,4 @@
-#include "lampo/runtime/session.h"
+#include "bindings/session.h"
 
 #include <string>
 #include <utility>
@@ -57,6 +57,13 @@ class BoundSession {
         session_(LoadSession(source_, is_path, options, reference)) {}
 
   nb::list Run(nb::handle output_names, nb::handle input_feed, nb::handle run_options) const {
+    return RunBy(output_names, input_feed, run_options,
+                 [&](const Feeds& feeds, const std::vector<std::string>& names) {
+                   return session_.Run(feeds, names);
+                 });
+  }
+
+  nb::list RunBy(nb::handle output_names, nb::handle input_feed, nb::handle run_options, RunFn run) const {
     const std::vector<std::string> names =
         WithContext([] { return "output_names"; }, [&] { return NamesFromPython(output_names); });
     Lenders lenders;
@@ -65,13 +72,14 @@ class BoundSession {
     {
       const Interruptible interruptible(run_options);
       const WithoutGil unlocked;
-      results = session_.Run(feeds, names);
+      results = run(feeds, names);
     }
     nb::list list;
     for (const Value& result : results) list.append(ValueToPython(result));
     return list;
   }
 
+  const Session& session() const { return session_; }
   nb::list Inputs() const { return InfosToPython(session_.inputs()); }
   nb::list OverridableInputs() const { return InfosToPython(session_.overridable_inputs()); }
   nb::list Outputs() const { return InfosToPython(session_.outputs()); }
@@ -125,7 +133,20 @@ class BoundSession {
   Session session_;
 };
 
+const BoundSession& BoundSessionOf(nb::handle object) {
+  if (!nb::isinstance<BoundSession>(object) || !nb::inst_ready(object))
+    throw WrongType("an InferenceSession", object);
+  return *nb::inst_ptr<BoundSession>(object);
+}
+
 }  // namespace
+
+const Session& SessionOf(nb::handle object) { return BoundSessionOf(object).session(); }
+
+nb::list RunFromPython(nb::handle session, nb::handle output_names, nb::handle input_feed,
+                       nb::handle run_options, RunFn run) {
+  return BoundSessionOf(session).RunBy(output_names, input_feed, run_options, run);
+}
 
 void BindSession(nb::module_& module) {
   BindRunLimits(module);

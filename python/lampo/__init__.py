@@ -16,6 +16,7 @@ from lampo._errors import (
     OutOfMemoryError,
     UnsupportedError,
 )
+from lampo._generate import generate
 from lampo._gradient import gradient
 from lampo._io_binding import IOBinding, OrtValue
 from lampo._op_adapters import TensorInfo
@@ -33,6 +34,7 @@ from lampo._policies import autocast, convert_precision, set_deterministic
 from lampo._providers import get_all_providers, get_available_providers, get_device
 from lampo._run_options import RunOptions
 from lampo._session import CacheStatus, InferenceSession, MemoryUsage, ModelMetadata, NodeArg
+from lampo._state import State
 from lampo._tape import Tape
 from lampo._tensor import Tensor
 
@@ -65,6 +67,7 @@ __all__ = [
     "OutOfMemoryError",
     "RunOptions",
     "SessionOptions",
+    "State",
     "Tape",
     "Tensor",
     "TensorInfo",
@@ -74,6 +77,7 @@ __all__ = [
     "autocast",
     "convert_precision",
     "disable_telemetry_events",
+    "generate",
     "get_all_providers",
     "get_available_providers",
     "get_device",

@@ -54,13 +54,18 @@ def no_such_operator(op_type: str, domain: str) -> str:
     return f"there is no operator {op_type!r}{place}{hint}"
 
 
-def whole_number(name: str, value: Any, most: int = NO_LIMIT) -> int:
-    """Checks an argument that counts from 1."""
+def integer(name: str, value: Any, least: int = -(2**63), most: int = 2**63 - 1) -> int:
+    """Checks an argument that is an int, by default of 64 bits."""
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise wrong_type(name, "an int", value)
-    if not 1 <= operator.index(value) <= most:
-        raise InvalidArgumentError(f"{name} is {value}, but must be from 1 to {most}")
+    if not least <= operator.index(value) <= most:
+        raise InvalidArgumentError(f"{name} is {value}, but must be from {least} to {most}")
     return operator.index(value)
+
+
+def whole_number(name: str, value: Any, most: int = NO_LIMIT) -> int:
+    """Checks an argument that counts from 1."""
+    return integer(name, value, 1, most)
 
 
 def element_type(value: Any) -> int:

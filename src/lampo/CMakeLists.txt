@@ -13,7 +13,7 @@ set_source_files_properties(base/format.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION
 lampo_add_library(core)
 lampo_make_visible(lampo_core)
 lampo_add_folders(lampo_core tensor symbolic op graph shapes check edit gradients plan precision
-  passes cache runtime builder)
+  passes cache runtime state builder)
 target_link_libraries(lampo_core PUBLIC lampo::proto PRIVATE ${CMAKE_DL_LIBS})
 # At -O2, GCC vectorises a loop of unknown length only when told to.
 set(vectorise $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=cheap>)

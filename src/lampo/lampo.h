@@ -18,5 +18,7 @@
 #include "lampo/runtime/run_node.h"
 #include "lampo/runtime/session.h"
 #include "lampo/shapes/infer_model.h"
+#include "lampo/state/generator.h"
+#include "lampo/state/state.h"
 #include "lampo/tensor/convert.h"
 #include "lampo/tensor/tensor_proto.h"

@@ -49,6 +49,19 @@ def halves(g, x, shape):
         g.add("Concat", [parts[1], g.add("Tanh", parts[:1], half)], shape, axis=axis)
 
 
+def appended_to_an_input(g, x, shape):
+    axis = int(g.rng.integers(len(shape)))
+    perm = [axis, *(other for other in range(len(shape)) if other != axis)]
+    back = np.argsort(perm).tolist()
+    turned = [shape[i] for i in back]
+    past = g.add("Transpose", [x], turned, perm=back)
+    fresh = g.add("Softmax", [past], turned)
+    along = g.pick([axis, axis, 0])
+    turned[along] *= 2
+    present = g.add("Concat", [past, fresh], turned, axis=along)
+    g.add("Transpose", [present], [turned[i] for i in perm], perm=perm)
+
+
 def gated_activation(g, x, shape):
     ending = g.pick(["Mul", "Add", "Div"])
     if ending == "Div":
@@ -293,6 +306,7 @@ def quantised_by_onnxruntime(g, _x, _shape):
 
 IDIOMS = [idle_arithmetic, idle_node, idle_node, expanded_operand, halves, gated_activation]
 IDIOMS += [quantized_weights]
+IDIOMS += [appended_to_an_input]
 IDIOMS += [spelled_out_norm, scale_and_shift, linear_layer, linear_layer, tied_weights, attention]
 IDIOMS += [shuffle, transpose_of_merged_axes, fused_by_onnxruntime, *[after_a_convolution] * 6]
 IDIOMS += [quantised_by_onnxruntime]

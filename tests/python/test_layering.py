@@ -8,8 +8,8 @@ import pytest
 SOURCE = Path(__file__).resolve().parents[2] / "src" / "lampo"
 LAYERS = [
     "base", "proto", "tensor", "symbolic", "op", "graph", "shapes", "check", "edit", "gradients",
-    "plan", "precision", "passes", "cache", "runtime", "builder", "cpu", "builtins", "testing",
-    "ops",
+    "plan", "precision", "passes", "cache", "runtime", "state", "builder", "cpu", "builtins",
+    "testing", "ops",
 ]  # fmt: skip
 # Headers of cpu/ with no code behind them, which a build without kernels may use.
 PLAIN_CPU_HEADERS = {

@@ -79,10 +79,10 @@ void Placement::Stack(std::span<const ArenaLayout> layouts, std::span<const int6
 }
 
 void Placement::Fit(std::span<const Block> blocks, std::span<const ArenaLayout> layouts,
-                    std::span<const int64_t> bytes) {
+                    std::span<const int64_t> bytes, int64_t room) {
   Stack(layouts, bytes);
   const int64_t negligible = kWastePerBlock * static_cast<int64_t>(blocks.size());
-  if (arena_bytes_ <= negligible) return;
+  if (arena_bytes_ <= std::max(negligible, room)) return;
   const int64_t bound = LowerBound(blocks, bytes, by_step_);
   if (arena_bytes_ - bound <= std::max(negligible, bound / kWasteFraction)) return;
   std::vector<int64_t> offsets(bytes.size());

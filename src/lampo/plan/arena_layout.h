@@ -41,9 +41,9 @@ class Placement {
  public:
   /// By the layout that gives the smallest arena. Larger blocks never give a smaller one.
   void Stack(std::span<const ArenaLayout> layouts, std::span<const int64_t> bytes);
-  /// Stacks the blocks, and packs them anew if that wastes much.
+  /// Stacks the blocks, and packs them anew if that wastes much and needs more than `room`.
   void Fit(std::span<const Block> blocks, std::span<const ArenaLayout> layouts,
-           std::span<const int64_t> bytes);
+           std::span<const int64_t> bytes, int64_t room = 0);
 
   std::span<const int64_t> offsets() const { return offsets_; }
   int64_t arena_bytes() const { return arena_bytes_; }

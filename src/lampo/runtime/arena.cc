@@ -7,6 +7,8 @@
 #include <malloc.h>
 #endif
 
+#include "lampo/base/checked.h"
+
 namespace lampo {
 namespace {
 
@@ -15,6 +17,7 @@ namespace {
 constexpr int64_t kMostOversizePerRun = 16;
 constexpr int64_t kOversizeBeforeShrinking = 64;
 constexpr int64_t kSmallestTrimmedArena = int64_t{1} << 20;
+constexpr int64_t kLeastStride = int64_t{1} << 20;
 
 // The C library keeps what the outputs of the large runs took, up to 64 MB.
 void TrimHeap() {
@@ -26,7 +29,8 @@ void TrimHeap() {
 }  // namespace
 
 bool Arena::Reconsider() {
-  if (limited_) {
+  if (policy_ == Policy::kKept) return true;
+  if (policy_ == Policy::kExact) {
     // Memory from an earlier run would not count against this one's meter.
     if (meter_ == MemoryMeter::Current()) return true;
     memory_ = {};
@@ -42,15 +46,17 @@ bool Arena::Reconsider() {
 }
 
 void Arena::Reserve(int64_t bytes) {
+  const bool exact = policy_ == Policy::kExact;
   needed_ = bytes;
   if (bytes > memory_.size / 2) oversize_ = 0;
-  if (limited_ && meter_ != MemoryMeter::Current()) {
+  if (exact && meter_ != MemoryMeter::Current()) {
     meter_ = MemoryMeter::Current();
     memory_ = {};
   }
-  if (memory_.data != nullptr && (limited_ ? bytes == memory_.size : bytes <= memory_.size)) return;
+  if (memory_.data != nullptr && (exact ? bytes == memory_.size : bytes <= memory_.size)) return;
   memory_ = {};  // first, so that the two are never held together
-  memory_ = AllocatePages(bytes);
+  const bool strides = policy_ == Policy::kKept && !MemoryMeter::Current();
+  memory_ = AllocatePages(strides ? CheckedAdd(bytes, std::max(bytes / 2, kLeastStride)) : bytes);
   oversize_ = 0;
 }
 

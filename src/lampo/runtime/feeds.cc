@@ -57,6 +57,8 @@ const Port& FeedChecker::PortAt(int index) const {
   return index < required ? graph_.inputs[index] : graph_.defaulted_inputs[index - required];
 }
 
+void FeedChecker::Check(int input, const Value& value) const { CheckFeed(PortAt(input), value); }
+
 FeedChecker::Matched FeedChecker::Match(const Feeds& feeds) const {
   const auto required = static_cast<int>(graph_.inputs.size());
   Matched matched{std::vector<Value>(required)};

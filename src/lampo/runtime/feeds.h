@@ -28,6 +28,8 @@ class FeedChecker {
 
   /// Throws for an input that is missing, unknown, repeated, mistyped or misshapen.
   Matched Match(const Feeds& feeds) const;
+  /// Throws if the value is mistyped or misshapen for the graph's input at this place.
+  void Check(int input, const Value& value) const;
 
  private:
   const Port& PortAt(int index) const;

@@ -79,13 +79,13 @@ void Drop(Value& value) {
 
 }  // namespace
 
-Frame::Frame(const Program& program)
+Frame::Frame(const Program& program, Arena::Policy policy)
     : program_(program),
       slots_(program.graph_.value_count()),
       registers_(program.sizes_.initial_registers()),
       set_in_run_(registers_.size()),
       block_bytes_(program.plan_.blocks.size()),
-      arena_(program.limited_) {
+      arena_(policy) {
   if (!program.runnable_) Fail(ErrorKind::kInternal, "the weights were counted, but not packed");
   const Graph& graph = program.graph_;
   for (ValueId id = 0; id < graph.value_count(); ++id) {
@@ -109,15 +109,47 @@ Frame::Frame(const Program& program)
 
 std::optional<std::vector<Value>> Frame::Run(std::span<const Value> inputs,
                                              const RunOptions& options) {
+  if (!Fit(inputs)) return std::nullopt;
+  Execute(inputs, options);
+  std::vector<Value> outputs;
+  outputs.reserve(program_.graph_.outputs().size());
+  for (int i = 0; i < std::ssize(program_.graph_.outputs()); ++i) outputs.push_back(OwnedOutput(i));
+  Release();
+  return outputs;
+}
+
+bool Frame::Fit(std::span<const Value> inputs) {
+  if (program_.kind_ != Program::Kind::kPlanned) return true;
+  bool changed = !bound_ || !arena_.KeepForRun();
+  bound_ = false;
+  bound_ = ReadSizes(inputs, changed) && (!changed || Bind());
+  return bound_;
+}
+
+const Tensor* Frame::PlannedOutput(int output) const {
+  const ValueId id = program_.graph_.outputs()[output].value;
+  const bool planned = program_.kind_ == Program::Kind::kPlanned && program_.result_shape_of_[id] >= 0;
+  return planned ? &slots_[id].tensor() : nullptr;
+}
+
+// The value whose memory an output is.
+ValueId Frame::SourceOf(int output) const {
+  const Graph& graph = program_.graph_;
+  ValueId id = graph.outputs()[output].value;
+  while (graph.value(id).producer != kNoNode && IsViewNode(graph.node(graph.value(id).producer)))
+    id = graph.node(graph.value(id).producer).inputs[0];
+  return id;
+}
+
+void Frame::Lend(int output, const Buffer& memory) {
+  lent_.resize(slots_.size());
+  lent_[SourceOf(output)] = memory;
+}
+
+void Frame::Execute(std::span<const Value> inputs, const RunOptions& options) {
   const Graph& graph = program_.graph_;
   detail::Cancellation* const cancellation = detail::Cancellation::Current();
   if (operands_.empty()) detail::Cancellation::Check(cancellation);  // a Loop's body may be empty
-  if (program_.kind_ == Program::Kind::kPlanned) {
-    bool changed = !bound_ || !arena_.KeepForRun();
-    bound_ = false;
-    if (!ReadSizes(inputs, changed) || (changed && !Bind())) return std::nullopt;
-    bound_ = true;
-  }
   for (size_t i = 0; i < inputs.size(); ++i) slots_[graph.inputs[i].value] = inputs[i];
   seed_ = options.seed;
 
@@ -130,18 +162,21 @@ std::optional<std::vector<Value>> Frame::Run(std::span<const Value> inputs,
       for (const ValueId id : program_.plan_.steps[index].last_uses) Drop(slots_[id]);
     }
   }
+}
 
-  std::vector<Value> outputs;
-  outputs.reserve(graph.outputs().size());
-  for (const Port& output : graph.outputs()) {
-    const Value& value = slots_[output.value];
-    outputs.push_back(value.is_tensor() ? value.tensor().Owned() : value);
-  }
-  for (const Port& output : graph.outputs()) {
-    if (graph.value(output.value).producer != kNoNode) Drop(slots_[output.value]);
+Value Frame::OwnedOutput(int output) const {
+  const Value& value = Output(output);
+  return value.is_tensor() ? value.tensor().Owned() : value;
+}
+
+void Frame::Release() {
+  const Graph& graph = program_.graph_;
+  for (int i = 0; i < std::ssize(graph.outputs()); ++i) {
+    const ValueId id = graph.outputs()[i].value;
+    if (graph.value(id).producer != kNoNode) Drop(slots_[id]);
+    if (!lent_.empty()) lent_[SourceOf(i)] = {};
   }
   for (const Port& input : graph.inputs) Drop(slots_[input.value]);
-  return outputs;
 }
 
 // Sets the registers of the symbols from the inputs' shapes. False if the inputs do not fit.
@@ -187,7 +222,7 @@ void Frame::PlaceBlocks() {
   for (size_t block = 0; block < block_bytes_.size(); ++block) {
     block_bytes_[block] = registers_[program_.block_registers_[block]];
   }
-  placement_.Fit(program_.plan_.blocks, program_.layouts_, block_bytes_);
+  placement_.Fit(program_.plan_.blocks, program_.layouts_, block_bytes_, arena_.room());
   arena_.Reserve(placement_.arena_bytes());
 }
 
@@ -199,8 +234,12 @@ Shape Frame::DimsOf(const Program::Binding& binding) const {
 
 void Frame::GiveMemory(ValueId id) {
   const int block = program_.plan_.block_of[id];
-  if (block == kNoBlock) return slots_[id].tensor().Allocate();
-  slots_[id].tensor().SetData(BlockAddress(block));
+  Tensor& tensor = slots_[id].tensor();
+  if (block != kNoBlock) return tensor.SetData(BlockAddress(block));
+  // A deferred view may yet find that its source has another size than the plan's.
+  if (lent_.empty() || lent_[id].data == nullptr || lent_[id].size < tensor.byte_size())
+    return tensor.Allocate();
+  tensor.SetData(lent_[id].data, lent_[id].owner);
 }
 
 void Frame::RunTimedSteps(std::vector<NodeProfile>& profile) {

@@ -27,6 +27,11 @@ constexpr size_t kTensorsNamedInRefusal = 3;
   throw Error(ErrorKind::kOutOfMemory, std::move(message));
 }
 
+void RequireRoomForWeights(const Executable& executable, int64_t limit) {
+  const int64_t weights = executable.weights_bytes();
+  if (weights > limit) RefuseRun({.weights_bytes = weights, .least_peak_bytes = weights}, limit);
+}
+
 std::optional<MemoryReport> TryForecast(const Executable& executable,
                                         std::span<const std::optional<Shape>> shapes) {
   if (executable.planned() == nullptr) return std::nullopt;
@@ -53,21 +58,24 @@ std::shared_ptr<MemoryMeter> MemoryLimit::Admit(const std::shared_ptr<const Exec
   for (const Value& input : inputs) {
     shapes.push_back(input.is_tensor() ? std::optional(input.tensor().shape()) : std::nullopt);
   }
-  const int64_t weights = executable->weights_bytes();
   const std::lock_guard lock(mutex_);
   const std::shared_ptr<const Executable> last = executable_.lock();
   if (last != executable || shapes != shapes_) {
     const std::optional<MemoryReport> report = TryForecast(*executable, shapes);
     if (report && report->least_peak_bytes > bytes_) RefuseRun(*report, bytes_);
-    if (weights > bytes_)
-      RefuseRun({.weights_bytes = weights, .least_peak_bytes = weights}, bytes_);
+    RequireRoomForWeights(*executable, bytes_);
     // This run will not use that arena, so would not count it.
     if (last && (last != executable || !report)) last->ReleaseArenas();
     executable_ = executable;
     shapes_ = std::move(shapes);
     exact_ = report && report->exact();
   }
-  return exact_ ? nullptr : std::make_shared<MemoryMeter>(bytes_, weights);
+  return exact_ ? nullptr : NewMeter(*executable);
+}
+
+std::shared_ptr<MemoryMeter> MemoryLimit::NewMeter(const Executable& executable) const {
+  RequireRoomForWeights(executable, bytes_);
+  return std::make_shared<MemoryMeter>(bytes_, executable.weights_bytes());
 }
 
 }  // namespace lampo

@@ -27,6 +27,9 @@ class MemoryLimit {
   std::shared_ptr<MemoryMeter> Admit(const std::shared_ptr<const Executable>& executable,
                                      std::span<const Value> inputs);
 
+  /// A meter for any number of runs. Throws kOutOfMemory if the weights alone pass the limit.
+  std::shared_ptr<MemoryMeter> NewMeter(const Executable& executable) const;
+
  private:
   int64_t bytes_;
 

@@ -221,7 +221,8 @@ std::optional<std::vector<Value>> Program::Run(std::span<const Value> inputs,
       runs_with_spare_frames_ = 0;
     }
   }
-  if (!frame) frame = std::make_unique<Frame>(*this);
+  if (!frame)
+    frame = std::make_unique<Frame>(*this, limited_ ? Arena::Policy::kExact : Arena::Policy::kShrinking);
   // A run that throws takes its frame with it, so no half-finished state is ever reused.
   std::optional<std::vector<Value>> outputs = frame->Run(inputs, options);
   const std::lock_guard lock(mutex_);

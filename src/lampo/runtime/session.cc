@@ -17,6 +17,7 @@
 #include "lampo/runtime/memory_limit.h"
 #include "lampo/runtime/policies.h"
 #include "lampo/runtime/ports.h"
+#include "lampo/runtime/session_parts.h"
 #include "lampo/runtime/trace.h"
 
 namespace lampo {
@@ -31,6 +32,7 @@ struct Variant {
   std::vector<ValueId> results;  // empty for the model's outputs
   std::vector<int> overridden;
   bool share_symbols = true;
+  std::string edit;  // see SessionParts::Edited
 
   friend bool operator==(const Variant&, const Variant&) = default;
 };
@@ -43,15 +45,6 @@ ModelMetadata MetadataOf(const ModelProto& model) {
     metadata.custom[*entry.key] = *entry.value;
   }
   return metadata;
-}
-
-// Callers may write to results, so none may share memory with a weight, an input or another.
-// Sequences of maps are only ever read, and copying thousands would cost more than making them.
-void MakeExclusive(std::vector<Value>& results) {
-  for (Value& result : results) {
-    if (result.type().item().is_map()) continue;
-    if (!result.is_tensor() || result.tensor().owner().use_count() != 1) result = result.Clone();
-  }
 }
 
 template <typename Body>
@@ -100,21 +93,20 @@ class Session::Impl {
     if (trace) trace->Add("session_initialization", 0);
   }
 
-  std::vector<Value> RunTraced(const Feeds& feeds, const std::vector<std::string>& names,
-                               RunOptions options) {
+  void AsRun(RunOptions options, FunctionRef<void(const RunOptions&)> run) {
+    const detail::Cancellation cancellation({options.terminate, options.timeout});
+    if (!options.seed) options.seed = seed_;
+    if (!trace || !trace->recording()) return run(options);
     std::vector<NodeProfile> nodes;
     std::vector<NodeProfile>* const callers = std::exchange(options.profile, &nodes);
     const double start = trace->Seconds();
-    std::vector<Value> results = Run(feeds, names, options);
+    run(options);
     if (callers != nullptr) callers->insert(callers->end(), nodes.begin(), nodes.end());
     trace->Add("model_run", start, std::move(nodes));
-    return results;
   }
 
   std::vector<Value> Run(const Feeds& feeds, const std::vector<std::string>& names,
-                         RunOptions options) {
-    const detail::Cancellation cancellation({options.terminate, options.timeout});
-    if (!options.seed) options.seed = seed_;
+                         const RunOptions& options) {
     FeedChecker::Matched matched = checker_.Match(feeds);
     const bool only_outputs = std::all_of(names.begin(), names.end(), [&](const std::string& name) {
       return output_index_.contains(name);
@@ -135,7 +127,7 @@ class Session::Impl {
       for (const std::string& name : names) picked.push_back(results[output_index_.at(name)]);
       results = std::move(picked);
     }
-    MakeExclusive(results);
+    detail::MakeExclusive(results);
     return results;
   }
 
@@ -163,6 +155,9 @@ class Session::Impl {
   std::vector<ValueInfo> outputs;
 
  private:
+  friend class detail::SessionParts;
+  using Edit = FunctionRef<void(Graph&)>;
+
   std::vector<ValueId> FindValues(const std::vector<std::string>& names) {
     const std::lock_guard lock(mutex_);
     if (value_named_.empty()) {
@@ -183,7 +178,7 @@ class Session::Impl {
     return ids;
   }
 
-  std::shared_ptr<const Executable> FindOrCompile(const Variant& variant) {
+  std::shared_ptr<const Executable> FindOrCompile(const Variant& variant, const Edit* edit = nullptr) {
     const std::lock_guard lock(mutex_);
     const auto found = std::find_if(variants_.begin(), variants_.end(),
                                     [&](const auto& entry) { return entry.first == variant; });
@@ -191,12 +186,12 @@ class Session::Impl {
       variants_.splice(variants_.begin(), variants_, found);
     } else {
       if (variants_.size() == kMostVariants) variants_.pop_back();
-      variants_.emplace_front(variant, Compile(variant));
+      variants_.emplace_front(variant, Compile(variant, edit));
     }
     return variants_.front().second;
   }
 
-  std::shared_ptr<const Executable> Compile(const Variant& variant) {
+  std::shared_ptr<const Executable> Compile(const Variant& variant, const Edit* edit = nullptr) {
     const detail::Cancellation::Pause pause;
     Graph graph = source_;
     for (const int index : variant.overridden) {
@@ -208,6 +203,7 @@ class Session::Impl {
       for (const ValueId id : variant.results) results.push_back({graph.value(id).name, id});
       graph.SetOutputs(std::move(results));
     }
+    if (edit != nullptr) (*edit)(graph);
     detail::AdmitGraph(guard_, graph);
     if (reference_) return std::make_shared<Executable>(std::move(graph), context_);
     if (limit_) {
@@ -270,10 +266,10 @@ int Session::threads() const { return impl_->pool.size(); }
 
 std::vector<Value> Session::Run(const Feeds& feeds, const std::vector<std::string>& names,
                                 const RunOptions& options) const {
-  return InModel(impl_->path, [&] {
-    return impl_->trace && impl_->trace->recording() ? impl_->RunTraced(feeds, names, options)
-                                                     : impl_->Run(feeds, names, options);
-  });
+  std::vector<Value> results;
+  detail::SessionParts(*this).AsRun(
+      options, [&](const RunOptions& own) { results = impl_->Run(feeds, names, own); });
+  return results;
 }
 
 std::string Session::EndProfiling() const { return impl_->trace ? impl_->trace->End() : ""; }
@@ -282,4 +278,41 @@ int64_t Session::profiling_start_time_ns() const {
   return impl_->trace ? impl_->trace->start_time_ns() : 0;
 }
 
+namespace detail {
+
+const std::vector<ValueInfo>& SessionParts::inputs() const { return impl_.inputs; }
+const std::vector<ValueInfo>& SessionParts::outputs() const { return impl_.outputs; }
+const CompileContext& SessionParts::context() const { return impl_.context_; }
+const FeedChecker& SessionParts::checker() const { return impl_.checker_; }
+const Executable& SessionParts::usual() const { return *impl_.usual_; }
+
+std::shared_ptr<const Executable> SessionParts::Edited(const std::string& key, bool share_symbols,
+                                                       FunctionRef<void(Graph&)> edit) const {
+  return impl_.FindOrCompile({.share_symbols = share_symbols, .edit = key}, &edit);
+}
+
+std::shared_ptr<MemoryMeter> SessionParts::NewMeter() const {
+  return impl_.limit_ ? impl_.limit_->NewMeter(*impl_.usual_) : nullptr;
+}
+
+void SessionParts::InModel(FunctionRef<void()> body) const { lampo::InModel(impl_.path, body); }
+
+void SessionParts::AsRun(const RunOptions& options, FunctionRef<void(const RunOptions&)> run) const {
+  lampo::InModel(impl_.path, [&] { impl_.AsRun(options, run); });
+}
+
+std::vector<Value> SessionParts::Run(const Feeds& feeds, const std::vector<std::string>& names,
+                                     const RunOptions& options) const {
+  return impl_.Run(feeds, names, options);
+}
+
+// Sequences of maps are only ever read, and copying thousands would cost more than making them.
+void MakeExclusive(std::vector<Value>& results) {
+  for (Value& result : results) {
+    if (result.type().item().is_map()) continue;
+    if (!result.is_tensor() || result.tensor().owner().use_count() != 1) result = result.Clone();
+  }
+}
+
+}  // namespace detail
 }  // namespace lampo

@@ -16,6 +16,9 @@
 namespace lampo {
 
 struct ModelProto;
+namespace detail {
+class SessionParts;
+}
 
 /// An input or output of a model.
 struct ValueInfo {
@@ -86,6 +89,7 @@ class Session {
   int64_t profiling_start_time_ns() const;
 
  private:
+  friend class detail::SessionParts;
   class Impl;
   std::unique_ptr<Impl> impl_;
 };

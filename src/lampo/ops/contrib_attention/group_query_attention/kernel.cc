@@ -98,15 +98,13 @@ class DecoderStep {
   // Writes each item's past, its tokens and then zeros into the present.
   ConstHeads UpdateCache(int part, int past_input, int output) const {
     const int64_t heads = attrs_.key_heads;
-    const HeadExtent past{batch_, heads,
-                          rt_.HasInput(past_input) ? rt_.Input(past_input).dim(2) : 0, size_};
-    const HeadExtent all{batch_, heads, std::max(past.rows, total_), size_};
-    const ConstHeads old = past.Dense(InputOrNull<float>(rt_, past_input));
-    const auto present = all.Dense(rt_.HasOutput(output) ? rt_.Output(output).MutableData<float>()
-                                                         : rt_.Scratch<float>(all.count()));
+    const HeadHistory history = HistoryOf(rt_, past_input, output);
+    const HeadExtent all{batch_, heads, std::max(history.past_rows, total_), size_};
+    const auto present =
+        rt_.HasOutput(output) ? history.present : all.Dense(rt_.Scratch<float>(all.count()));
     for (int64_t item = 0; item < batch_; ++item) {
       const int64_t kept = Kept(item);
-      CopyHeads({1, heads, kept, size_}, HeadsFrom(old, item, 0, 0), HeadsFrom(present, item, 0, 0),
+      CopyHeads({1, heads, kept, size_}, HeadsFrom(history.past, item, 0, 0), HeadsFrom(present, item, 0, 0),
                 rt_.pool());
       const ConstHeads from = HeadsFrom(Fresh(part), item, 0, 0);
       const auto to = HeadsFrom(present, item, 0, kept);
@@ -116,7 +114,8 @@ class DecoderStep {
         CopyHeads({1, heads, tokens_, size_}, from, to, rt_.pool());
       }
       for (int64_t head = 0; head < heads; ++head) {
-        std::fill(present.Row(item, head, kept + tokens_), present.Row(item, head, all.rows), 0.0f);
+        for (int64_t row = kept + tokens_; row < all.rows; ++row)
+          std::fill_n(present.Row(item, head, row), size_, 0.0f);
       }
     }
     return ReadOnly(present);
@@ -138,9 +137,13 @@ class DecoderStep {
   const int64_t* lengths_;
 };
 
-class GroupQuery final : public KernelBase {
+class GroupQuery final : public KernelBase, public detail::GrowsCaches {
  public:
   static constexpr bool ComputesInFloat32() { return true; }
+  std::span<const detail::GrowingCache> Caches() const override {
+    static constexpr detail::GrowingCache kCaches[] = {{kPastKey, kPresentKey, 2}, {kPastValue, kPresentValue, 2}};
+    return kCaches;
+  }
 
   void Run(RuntimeContext& rt) const override { DecoderStep(rt).Run(); }
 };

@@ -32,7 +32,7 @@ void FillPaddingRow(const Tensor& mask, const AttendOptions& options, int64_t it
 
 void CopyHeads(const HeadExtent& extent, ConstHeads from, cpu::HeadRows<float> to, ThreadPool& pool,
                const float* bias) {
-  if (extent.count() == 0) return;
+  if (extent.count() == 0 || (from.data == to.data && bias == nullptr)) return;
   const int64_t size = extent.size;
   const bool whole = bias == nullptr && from.row_stride == size && to.row_stride == size;
   const auto copy = [&](int64_t begin, int64_t end, int) {
@@ -56,14 +56,29 @@ void CopyHeads(const HeadExtent& extent, ConstHeads from, cpu::HeadRows<float> t
   pool.ParallelRanges(extent.batch * extent.heads, cpu::GrainFor(extent.rows * size), copy);
 }
 
+HeadHistory HistoryOf(RuntimeContext& rt, int past, int present, int half) {
+  const auto rows = [&](auto* data, const Tensor& cache) {
+    if (half != 0 && cache.size() > 0) data += detail::CacheStrides(cache, cache.rank() - 2)[0];
+    return CacheRows(data, cache);
+  };
+  HeadHistory history;
+  if (const Tensor* cache = rt.OptionalInput(past)) {
+    history.past = rows(cache->Data<float>(), *cache);
+    history.past_rows = cache->dim(-2);
+  }
+  if (Tensor* cache = rt.OptionalOutput(present))
+    history.present = rows(cache->MutableData<float>(), *cache);
+  return history;
+}
+
 ConstHeads AfterPast(RuntimeContext& rt, const HeadExtent& extent, ConstHeads fresh,
                      const HeadHistory& history) {
-  if (history.bias == nullptr && history.past_rows == 0 && history.present == nullptr) return fresh;
+  if (history.bias == nullptr && history.past_rows == 0 && history.present.data == nullptr) return fresh;
   const HeadExtent past{extent.batch, extent.heads, history.past_rows, extent.size};
   const HeadExtent all{extent.batch, extent.heads, past.rows + extent.rows, extent.size};
   const auto joined =
-      all.Dense(history.present != nullptr ? history.present : rt.Scratch<float>(all.count()));
-  CopyHeads(past, past.Dense(history.past), joined, rt.pool());
+      history.present.data != nullptr ? history.present : all.Dense(rt.Scratch<float>(all.count()));
+  CopyHeads(past, history.past, joined, rt.pool());
   CopyHeads(extent, fresh, HeadsFrom(joined, 0, 0, past.rows), rt.pool(), history.bias);
   return ReadOnly(joined);
 }

@@ -37,17 +37,21 @@ cpu::HeadRows<T> HeadsFrom(cpu::HeadRows<T> rows, int64_t item, int64_t head, in
   return rows;
 }
 
-/// `bias`, if any, is [heads, size] and is added on the way.
+/// `bias`, if any, is [heads, size] and is added on the way. Rows that are in place are left alone.
 void CopyHeads(const HeadExtent& extent, ConstHeads from, cpu::HeadRows<float> to, ThreadPool& pool,
                const float* bias = nullptr);
 
 /// What AfterPast does besides reading. Any pointer may be null.
 struct HeadHistory {
   const float* bias = nullptr;  // for the fresh rows
-  const float* past = nullptr;  // dense
+  ConstHeads past;
   int64_t past_rows = 0;
-  float* present = nullptr;  // receives all the rows
+  cpu::HeadRows<float> present;  // receives all the rows
 };
+
+/// The history in this input and output, of which the node may lack either. A cache of rank 5 holds
+/// the keys in its first `half` and the values in its second.
+HeadHistory HistoryOf(RuntimeContext& rt, int past, int present, int half = 0);
 
 /// The past rows and then the fresh ones. If that takes a copy and there is no `present`, the copy
 /// is in scratch memory.

@@ -31,23 +31,23 @@ Part AsGiven(const RuntimeContext& rt, int part) {
 Part Completed(RuntimeContext& rt, int part) {
   Part given = AsGiven(rt, part);
   HeadHistory history;
+  if (part != kQ) history = HistoryOf(rt, kPastKey + part - kK, kPresentKey + part - kK);
   if (rt.HasInput(kBias) && rt.Input(HolderOf(rt, part)).rank() != 4) {
     history.bias =
         rt.Input(kBias).Data<float>() + part * given.extent.heads * AsGiven(rt, kQ).extent.size;
-  }
-  if (part != kQ) {
-    history.past = InputOrNull<float>(rt, kPastKey + part - kK);
-    history.past_rows = rt.HasInput(kPastKey) ? rt.Input(kPastKey).dim(2) : 0;
-    history.present = OutputOrNull<float>(rt, kPresentKey + part - kK);
   }
   given.rows = AfterPast(rt, given.extent, given.rows, history);
   given.extent.rows += history.past_rows;
   return given;
 }
 
-class MultiHead final : public KernelBase {
+class MultiHead final : public KernelBase, public detail::GrowsCaches {
  public:
   static constexpr bool ComputesInFloat32() { return true; }
+  std::span<const detail::GrowingCache> Caches() const override {
+    static constexpr detail::GrowingCache kCaches[] = {{kPastKey, kPresentKey, 2}, {kPastValue, kPresentValue, 2}};
+    return kCaches;
+  }
 
   void Run(RuntimeContext& rt) const override {
     const auto& attrs = rt.Attrs<MultiHeadAttrs>();

@@ -27,22 +27,13 @@ AttendOptions OptionsOf(RuntimeContext& rt) {
           .look_ahead = attrs.causal ? 0 : -1};
 }
 
-// The keys are the first half of the past and of the present, and the values the second.
-HeadHistory HistoryOf(RuntimeContext& rt, int half) {
-  HeadHistory history;
-  if (const Tensor* past = rt.OptionalInput(kPast)) {
-    history.past = past->Data<float>() + past->size() / 2 * half;
-    history.past_rows = past->dim(3);
-  }
-  if (Tensor* present = rt.OptionalOutput(kPresent)) {
-    history.present = present->MutableData<float>() + present->size() / 2 * half;
-  }
-  return history;
-}
-
-class ProjectedAttention final : public KernelBase, public TakesNarrowWeights {
+class ProjectedAttention final : public KernelBase, public TakesNarrowWeights, public detail::GrowsCaches {
  public:
   static constexpr bool ComputesInFloat32() { return true; }
+  std::span<const detail::GrowingCache> Caches() const override {
+    static constexpr detail::GrowingCache kCaches[] = {{kPast, kPresent, 3}};
+    return kCaches;
+  }
   bool TakesNarrow(int input) const override { return input == kWeights; }
 
   void Prepare(PrepareContext& ctx) override {
@@ -59,7 +50,7 @@ class ProjectedAttention final : public KernelBase, public TakesNarrowWeights {
     };
     const auto cached = [&](int half, int64_t size) {
       return AfterPast(rt, {options.batch, options.heads, options.queries, size},
-                       part(1 + half, size), HistoryOf(rt, half));
+                       part(1 + half, size), HistoryOf(rt, kPast, kPresent, half));
     };
     Tensor& y = rt.Output(kY);
     const float masked_score = rt.Attrs<ProjectedAttentionAttrs>().masked_score;

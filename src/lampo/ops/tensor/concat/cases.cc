@@ -60,6 +60,20 @@ void AddCases(CaseList& cases) {
       .Attr("axis", 0)
       .Output("y", Iota(kFloat32, {1, 2}))
       .RunsAs({"Concat"});
+  const auto appended = [&](std::string_view name, int64_t axis) {
+    return ExpectGraph(cases, Format("concat_{}", name), "Concat", 18)
+        .Input("stored", Random(kFloat32, {3, 3, 2}), {"", "", ""})
+        .Input("x", Random(kFloat32, {3, 3, 2}))
+        .Node("Transpose", {"stored"}, {"past"})
+        .IntsAttr("perm", {1, 0, 2})
+        .Node("Concat", {"past", "x"}, {"present"})
+        .Attr("axis", axis)
+        .Node("Transpose", {"present"}, {"y"})
+        .IntsAttr("perm", {1, 0, 2})
+        .Output("y");
+  };
+  appended("appends_in_stored_order", 1).RunsAs({"Transpose", "Concat"});
+  appended("on_another_axis_keeps_its_transposes", 2).RunsAs({"Transpose", "Concat", "Transpose"});
   for (const int64_t bytes : {1, 3, 7, 15, 31, 63}) AddRunsCase(cases, kUint8, 3, bytes, bytes + 1);
   AddRunsCase(cases, kFloat32, cases.Size(9'000, 500'000), 1, 3).Benchmark();
   AddRunsCase(cases, kFloat32, cases.Size(2, 64), 17'001, 900).Benchmark();

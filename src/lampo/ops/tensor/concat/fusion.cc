@@ -1,6 +1,6 @@
 #include "lampo/op/registrar.h"
 #include "lampo/ops/tensor/concat/attrs.h"
-#include "lampo/passes/rewriter.h"
+#include "lampo/ops/tensor/transpose/permutation.h"
 
 namespace lampo::ops::concat {
 namespace {
@@ -19,10 +19,33 @@ void DropEmptyInputs(Rewriter& rw, const Node& node) {
     rw.Replace(node.output(), rw.Add("Concat", kept, ConcatAttrs{axis}));
 }
 
+// Transpose(Concat(Transpose(x), rest)) is Concat(x, Transpose(rest)) if the two undo each other.
+// That pays where x is an input and the parts are joined along its first axis, which is how a State
+// keeps a cache. Other readers get a Transpose back, which attention reads through.
+void AppendInStoredOrder(Rewriter& rw, const Node& node) {
+  const Node* concat = rw.Producer(node.input(0), "Concat");
+  if (concat == nullptr || concat->deferred || !rw.Info(concat->output()).is_sized()) return;
+  const Node* turn = rw.Producer(concat->input(0));
+  const std::optional<Shape> perm = PermutationOf(rw, &node);
+  if (!perm || PermutationOf(rw, turn) != InversePermutation(*perm)) return;
+  const ValueId stored = turn->input(0);
+  if (rw.Producer(stored) != nullptr || rw.Constant(stored) != nullptr ||
+      NormalizeAxis(concat->Attrs<ConcatAttrs>().axis, std::ssize(*perm)) != perm->front()) {
+    return;
+  }
+  ValueIds parts{stored};
+  for (size_t i = 1; i < concat->inputs.size(); ++i)
+    parts.push_back(AddTranspose(rw, concat->inputs[i], *perm));
+  const ValueId joined = rw.Add("Concat", parts, ConcatAttrs{0});
+  rw.Replace(node.output(), joined);
+  rw.Replace(concat->output(), AddTranspose(rw, joined, InversePermutation(*perm)));
+}
+
 }  // namespace
 
 void AddRules(Registrar& registrar) {
   registrar.Rule("drop empty parts", FusionStage::kCleanUp, "Concat", DropEmptyInputs);
+  registrar.Rule("append in stored order", FusionStage::kCleanUp, "Transpose", AppendInStoredOrder);
 }
 
 }  // namespace lampo::ops::concat

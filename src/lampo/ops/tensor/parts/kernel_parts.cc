@@ -58,8 +58,11 @@ class PartsCopy {
         columns_(whole.dim(axis) * inner_) {}
 
   void Run(ThreadPool& pool) const {
-    pool.ParallelRanges(whole_.size(), cpu::kGrainElements,
-                        [&](int64_t begin, int64_t end, int) { CopyRange(begin, end); });
+    // A State appends to its cache by lending the whole the memory of its first part.
+    const bool appends = whole_.size() == columns_ && part_(0).bytes() == whole_.bytes();
+    const int64_t kept = appends ? part_(0).size() : 0;
+    const auto copy = [&](int64_t begin, int64_t end, int) { CopyRange(kept + begin, kept + end); };
+    pool.ParallelRanges(whole_.size() - kept, cpu::kGrainElements, copy);
   }
 
  private:

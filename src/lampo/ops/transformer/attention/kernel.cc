@@ -29,21 +29,23 @@ Tensor JoinPast(RuntimeContext& rt, int input, int past_input, int output, int64
           ? rt.Output(output)
           : Tensor::Wrap(fresh.dtype(), shape, rt.Scratch<std::byte>(ElementCount(shape) * width));
   if (all.size() == 0) return all;
-  const auto rows = RowsByHead(fresh.bytes(), fresh.shape(), heads);
-  const int64_t row_bytes = size * width;
+  const auto fresh_rows = RowsByHead(fresh.bytes(), fresh.shape(), heads);
+  const auto all_rows = CacheRows(all.mutable_bytes(), all);
+  const bool copies_past = old_rows > 0 && past->bytes() != all.bytes();
+  const auto past_rows = copies_past ? CacheRows(past->bytes(), *past) : fresh_rows;
   const auto join = [&](int64_t begin, int64_t end, int) {
     for (int64_t head = begin; head < end; ++head) {
-      std::byte* to = all.mutable_bytes() + head * shape[2] * row_bytes;
-      if (old_rows > 0) {
-        to = std::copy_n(past->bytes() + head * old_rows * row_bytes, old_rows * row_bytes, to);
-      }
-      const int64_t first = head / heads * rows.batch_stride + head % heads * rows.head_stride;
-      for (int64_t row = 0; row < new_rows; ++row) {
-        to = std::copy_n(fresh.bytes() + (first + row * rows.row_stride) * width, row_bytes, to);
-      }
+      // The strides count elements, and the pointers are to bytes.
+      const auto at = [&](const auto& rows, int64_t row) {
+        return rows.data + (rows.Row(head / heads, head % heads, row) - rows.data) * width;
+      };
+      for (int64_t row = 0; copies_past && row < old_rows; ++row)
+        std::copy_n(at(past_rows, row), size * width, at(all_rows, row));
+      for (int64_t row = 0; row < new_rows; ++row)
+        std::copy_n(at(fresh_rows, row), size * width, at(all_rows, old_rows + row));
     }
   };
-  rt.pool().ParallelRanges(shape[0] * heads, cpu::GrainFor(shape[2] * size), join);
+  rt.pool().ParallelRanges(shape[0] * heads, cpu::GrainFor((copies_past ? shape[2] : new_rows) * size), join);
   return all;
 }
 
@@ -104,9 +106,18 @@ AttendOptions OptionsOf(const RuntimeContext& rt) {
   return options;
 }
 
-class Attention final : public KernelBase {
+template <typename T>
+cpu::HeadRows<const T> JoinedRows(const T* data, const Tensor& joined, int64_t heads) {
+  return joined.rank() == 4 ? CacheRows(data, joined) : RowsByHead(data, joined.shape(), heads);
+}
+
+class Attention final : public KernelBase, public detail::GrowsCaches {
  public:
   static constexpr bool ComputesInFloat32() { return true; }
+  std::span<const detail::GrowingCache> Caches() const override {
+    static constexpr detail::GrowingCache kCaches[] = {{kPastKey, kPresentKey, 2}, {kPastValue, kPresentValue, 2}};
+    return kCaches;
+  }
 
   void Run(RuntimeContext& rt) const override {
     const AttendOptions options = OptionsOf(rt);
@@ -117,8 +128,8 @@ class Attention final : public KernelBase {
     Dispatch<float, double>(q.dtype(), [&]<typename T>() {
       AttendTensors<T> tensors{
           .query = RowsByHead(q.Data<T>(), q.shape(), options.heads),
-          .key = RowsByHead(k.Data<T>(), k.shape(), options.key_heads),
-          .value = RowsByHead(ElementsAs<T>(rt, v), v.shape(), options.key_heads),
+          .key = JoinedRows(k.Data<T>(), k, options.key_heads),
+          .value = JoinedRows(ElementsAs<T>(rt, v), v, options.key_heads),
           .output = RowsByHead(y.MutableData<T>(), y.shape(), options.heads),
           .reported = rt.HasOutput(kScores) ? rt.Output(kScores).MutableData<T>() : nullptr};
       if (const Tensor* mask = rt.OptionalInput(kMask)) {

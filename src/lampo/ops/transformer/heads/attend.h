@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "lampo/cpu/attention.h"
+#include "lampo/op/growing_cache.h"
 #include "lampo/op/kernel.h"
 
 namespace lampo::ops {
@@ -16,6 +17,15 @@ cpu::HeadRows<T> RowsByHead(T* data, const Shape& shape, int64_t heads) {
   const int64_t batch_stride = ElementCount(shape, 1, shape.size());
   if (shape.size() == 3) return {data, batch_stride, shape[2] / heads, shape[2]};
   return {data, batch_stride, shape[2] * shape[3], shape[3]};
+}
+
+/// The rows of a past or a present that ends in [batch, heads, positions, size], or of a copy of it
+/// at `data`.
+template <typename T>
+cpu::HeadRows<T> CacheRows(T* data, const Tensor& cache) {
+  const int axis = cache.rank() - 2;
+  const Shape strides = detail::CacheStrides(cache, axis);
+  return {data, strides[axis - 2], strides[axis - 1], strides[axis]};
 }
 
 /// The steps that scores go through, in order.
