@@ -63,7 +63,8 @@ class BoundSession {
                  });
   }
 
-  nb::list RunBy(nb::handle output_names, nb::handle input_feed, nb::handle run_options, RunFn run) const {
+  nb::list RunBy(nb::handle output_names, nb::handle input_feed, nb::handle run_options,
+                 RunFn run) const {
     const std::vector<std::string> names =
         WithContext([] { return "output_names"; }, [&] { return NamesFromPython(output_names); });
     Lenders lenders;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <limits>
+#include <memory>
 
 #include "lampo/base/format.h"
 #include "lampo/cpu/scratch.h"
@@ -136,6 +137,29 @@ TEST_P(OnEveryTarget, AttentionMatchesTheFormulaAcrossBlocks) {
   AttentionProblem(random, OneHead(610, 33, 8, 12)).Check();
   AttentionProblem(random, OneHead(5, 100, 500, 450)).Check();
   AttentionProblem(random, OneHead(41, 17, kMaxAttentionHeadSize, kMaxAttentionHeadSize)).Check();
+}
+
+TEST_P(OnEveryTarget, OneQueryMatchesTheFormula) {
+  Random random(9);
+  // The last has more scores than fit at once.
+  const AttentionArgs sizes[] = {{1, 1, 1, 1, 1, 16, 16},
+                                 {1, 9, 3, 1, 203, 32, 16},
+                                 {2, 2, 2, 1, 770, 16, 32},
+                                 {1, 7, 7, 1, 14, 16, 16},
+                                 {1, 128, 2, 1, 401, 16, 16}};
+  for (const AttentionArgs& each : sizes) {
+    AttentionProblem problem(random, each);
+    const FencedFloats mask(random.Floats(each.heads * each.keys, -3, 3));
+    const auto condition = std::make_unique<bool[]>(each.keys);
+    for (int64_t j = 0; j < each.keys; ++j) condition[j] = j % 3 == 1;
+    problem.args.mask = {mask.data(), 0, each.keys, 0};
+    if (each.heads % 2 == 1) problem.args.fill = {{condition.get(), 0, 0, 0}, false, true, -2};
+    problem.Check();
+  }
+  AttentionProblem hidden(random, {1, 2, 2, 1, 9, 16, 16});
+  hidden.args.zero_fully_masked_rows = true;
+  hidden.SetMask([](int64_t, int64_t) { return -kInf; });
+  hidden.Check();
 }
 
 TEST_P(OnEveryTarget, AttentionMatchesTheFormulaWhereTheMaskHidesKeys) {

@@ -96,13 +96,17 @@ class _Decoder:
             pasts = [f"past_key_values.{name}" * with_past for name in self.caches(layer)]
             presents = [f"{prefix}present.{name}" for name in self.caches(layer)]
             y = self.attention(x, pasts, presents)
-            x = self.add("Tanh", self.add("MatMul", self.add("Add", x, y), self.weight(WIDTH, WIDTH)))
+            x = self.add(
+                "Tanh", self.add("MatMul", self.add("Add", x, y), self.weight(WIDTH, WIDTH))
+            )
             outputs += presents
         self.add("MatMul", x, self.weight(WIDTH, VOCABULARY), name=outputs[0])
         return outputs
 
     def branch(self, prefix, with_past):
-        outputs = [helper.make_tensor_value_info(n, FLOAT, None) for n in self.layers(prefix, with_past)]
+        outputs = [
+            helper.make_tensor_value_info(n, FLOAT, None) for n in self.layers(prefix, with_past)
+        ]
         nodes, self.nodes = self.nodes, []
         return helper.make_graph(nodes, prefix, [], outputs)
 

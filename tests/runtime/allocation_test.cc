@@ -88,7 +88,8 @@ Session DecoderSession(bool spelled_out) {
            int64[3] flat = {0, 0, 4}> {
         rows = Gather(table, input_ids)
         heads = Transpose<perm = [0, 2, 1, 3]>(rows)
-        values = Sin(heads))" + attention +
+        values = Sin(heads))" +
+                            attention +
                             R"(
         back = Transpose<perm = [0, 2, 1, 3]>(y)
         logits = Reshape(back, flat)

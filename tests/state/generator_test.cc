@@ -56,7 +56,8 @@ TEST(State, OutlivesAMoveOfItsSession) {
   Session session = SumsSession();
   State state(session);
   const Session moved = std::move(session);
-  for (const int64_t token : {4, 5}) state.Run({{"tokens", Tensor::From<int64_t>({1, 1}, {token})}});
+  for (const int64_t token : {4, 5})
+    state.Run({{"tokens", Tensor::From<int64_t>({1, 1}, {token})}});
   EXPECT_THAT(ToVector<float>(state.Get("old")), ElementsAre(4, 5));
 }
 

@@ -24,7 +24,8 @@ namespace {
 class SoleUse {
  public:
   explicit SoleUse(bool& busy) : busy_(busy) {
-    if (std::exchange(busy, true)) Fail("the state is in a run; give each thread a State of its own");
+    if (std::exchange(busy, true))
+      Fail("the state is in a run; give each thread a State of its own");
   }
   SoleUse(const SoleUse&) = delete;
   SoleUse& operator=(const SoleUse&) = delete;
@@ -142,8 +143,8 @@ void BindState(nb::module_& module) {
       .def("reset", &BoundState::Reset)
       .def("reserve", &BoundState::Reserve);
   nb::class_<BoundGenerator>(module, "Generator")
-      .def(nb::init<nb::object, const std::vector<int64_t>&, int64_t, std::optional<double>, int64_t,
-                    double, std::optional<uint64_t>, std::vector<int64_t>>(),
+      .def(nb::init<nb::object, const std::vector<int64_t>&, int64_t, std::optional<double>,
+                    int64_t, double, std::optional<uint64_t>, std::vector<int64_t>>(),
            nb::arg("session").none(), nb::arg("prompt"), nb::arg("max_new_tokens"),
            nb::arg("temperature").none(), nb::arg("top_k"), nb::arg("top_p"),
            nb::arg("seed").none(), nb::arg("stop_tokens"))

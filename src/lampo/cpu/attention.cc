@@ -11,6 +11,7 @@
 #include "lampo/base/checked.h"
 #include "lampo/base/error.h"
 #include "lampo/cpu/attention_rows.h"
+#include "lampo/cpu/attention_step.h"
 #include "lampo/cpu/matrix_task.h"
 #include "lampo/cpu/micro_kernel.h"
 #include "lampo/cpu/packed_matrix.h"
@@ -287,6 +288,7 @@ void Attention(const AttentionArgs& args, ThreadPool& pool, std::byte* scratch) 
       PoolFor(static_cast<double>(heads * (args.queries + kStripRows)) *
                   static_cast<double>(args.keys * (args.head_size + args.value_size)),
               pool);
+  if (AttendOneQuery(args, used, scratch)) return;
   const AttentionBlocking blocking(args, used);
   RunMatrixTasks(heads * blocking.query_blocks, used, scratch, kAttentionScratch,
                  [&](int64_t task, float* own) { AttentionTask(args, blocking, task, own).Run(); });

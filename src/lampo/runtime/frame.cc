@@ -128,7 +128,8 @@ bool Frame::Fit(std::span<const Value> inputs) {
 
 const Tensor* Frame::PlannedOutput(int output) const {
   const ValueId id = program_.graph_.outputs()[output].value;
-  const bool planned = program_.kind_ == Program::Kind::kPlanned && program_.result_shape_of_[id] >= 0;
+  const bool planned =
+      program_.kind_ == Program::Kind::kPlanned && program_.result_shape_of_[id] >= 0;
   return planned ? &slots_[id].tensor() : nullptr;
 }
 

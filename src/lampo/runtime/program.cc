@@ -222,7 +222,8 @@ std::optional<std::vector<Value>> Program::Run(std::span<const Value> inputs,
     }
   }
   if (!frame)
-    frame = std::make_unique<Frame>(*this, limited_ ? Arena::Policy::kExact : Arena::Policy::kShrinking);
+    frame = std::make_unique<Frame>(*this,
+                                    limited_ ? Arena::Policy::kExact : Arena::Policy::kShrinking);
   // A run that throws takes its frame with it, so no half-finished state is ever reused.
   std::optional<std::vector<Value>> outputs = frame->Run(inputs, options);
   const std::lock_guard lock(mutex_);

@@ -178,7 +178,8 @@ class Session::Impl {
     return ids;
   }
 
-  std::shared_ptr<const Executable> FindOrCompile(const Variant& variant, const Edit* edit = nullptr) {
+  std::shared_ptr<const Executable> FindOrCompile(const Variant& variant,
+                                                  const Edit* edit = nullptr) {
     const std::lock_guard lock(mutex_);
     const auto found = std::find_if(variants_.begin(), variants_.end(),
                                     [&](const auto& entry) { return entry.first == variant; });
@@ -297,7 +298,8 @@ std::shared_ptr<MemoryMeter> SessionParts::NewMeter() const {
 
 void SessionParts::InModel(FunctionRef<void()> body) const { lampo::InModel(impl_.path, body); }
 
-void SessionParts::AsRun(const RunOptions& options, FunctionRef<void(const RunOptions&)> run) const {
+void SessionParts::AsRun(const RunOptions& options,
+                         FunctionRef<void(const RunOptions&)> run) const {
   lampo::InModel(impl_.path, [&] { impl_.AsRun(options, run); });
 }
 

@@ -12,7 +12,8 @@ struct FoundCache {
   /// Places among the graph's inputs and outputs.
   int input = 0;
   int output = 0;
-  /// The layout that lets it grow in place: kTurned for a Concat, kMarked for an attention operator.
+  /// The layout that lets it grow in place: kTurned for a Concat, kMarked for an attention
+  /// operator.
   HeldLayout layout;
 };
 

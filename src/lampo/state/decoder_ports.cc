@@ -101,13 +101,15 @@ DecoderPorts::DecoderPorts(const SessionParts& session) : links(FindLinks(sessio
   for (int input = 0; input < std::ssize(inputs); ++input) {
     const auto keeps = [&](const StateLink& link) { return link.input == input; };
     if (std::any_of(links.begin(), links.end(), keeps)) continue;
-    const Fed& each = fed.emplace_back(RoleOf(inputs[input], input, inputs.size() == links.size() + 1));
+    const Fed& each =
+        fed.emplace_back(RoleOf(inputs[input], input, inputs.size() == links.size() + 1));
     const SymShape shape = inputs[input].info.shape.value_or(UnknownShape(each.rank));
     if (each.role == Role::kHasPast) form.true_input = input;
     if (each.role == Role::kTokens) one_at_a_time = shape.back() == 1;
     const bool scalar = each.role == Role::kHasPast || each.role == Role::kOne;
     const SymDim length = SymDim::Symbol(each.role == Role::kMask ? "all" : "new");
-    form.input_shapes.emplace_back(input, ForOneSequence(shape, scalar ? -1 : each.rank - 1, length));
+    form.input_shapes.emplace_back(input,
+                                   ForOneSequence(shape, scalar ? -1 : each.rank - 1, length));
   }
   if (std::none_of(fed.begin(), fed.end(), [](const Fed& f) { return f.role == Role::kTokens; }))
     NotADecoder("it has no input \"input_ids\"");

@@ -102,7 +102,8 @@ class Generator::Impl {
     const int64_t width = ElementSize(dtype);
     int64_t kept = is_mask ? length_ : 0;
     if (memory.size < size * width) {
-      memory = AllocateBuffer(std::max({size * width, 2 * memory.size, is_mask ? reserved_ * width : 0}));
+      memory = AllocateBuffer(
+          std::max({size * width, 2 * memory.size, is_mask ? reserved_ * width : 0}));
       kept = 0;
     }
     for (int64_t i = kept; i < size; ++i) {

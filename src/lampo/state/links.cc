@@ -66,7 +66,8 @@ int GrowingAxis(const SessionParts& session, const StateLink& link) {
   const std::optional<SymShape>& before = session.inputs()[link.input].info.shape;
   if (!before) return -1;
   const std::optional<SymShape>& inferred = InferredOutput(session, link.output).shape;
-  const std::optional<SymShape>& after = inferred ? inferred : session.outputs()[link.output].info.shape;
+  const std::optional<SymShape>& after =
+      inferred ? inferred : session.outputs()[link.output].info.shape;
   for (auto axis = static_cast<int>(before->size()); axis-- > 0;) {
     if ((*before)[axis].is_constant()) continue;
     if (!after || after->size() != before->size()) return axis;

@@ -39,8 +39,9 @@ std::vector<StateLink> LinksOf(const SessionParts& session, const State::Binding
   }
   if (bindings.empty()) links = detail::FindLinks(session);
   if (links.empty()) {
-    Fail("the model has no \"past\" inputs with \"present\" outputs; say which output gives the "
-         "next value of which input");
+    Fail(
+        "the model has no \"past\" inputs with \"present\" outputs; say which output gives the "
+        "next value of which input");
   }
   for (const StateLink& link : links) detail::CheckLink(session, link);
   return links;

@@ -54,8 +54,8 @@ void StateRunner::Compile(bool share_symbols) {
     const FoundCache* cache = CacheOf(links_[i], caches);
     const bool appends = cache != nullptr && cache->layout.kind == HeldLayout::Kind::kTurned &&
                          cache->layout.axis == 0;
-    const bool marked = cache != nullptr && turned == nullptr &&
-                        cache->layout.kind == HeldLayout::Kind::kMarked;
+    const bool marked =
+        cache != nullptr && turned == nullptr && cache->layout.kind == HeldLayout::Kind::kMarked;
     in_place.push_back(appends || marked);
     held.emplace_back(turned != nullptr ? turned->layout : marked ? cache->layout : HeldLayout());
     if (held_[i].defined()) held.back().Set(held_[i].Get());
@@ -130,8 +130,7 @@ std::vector<Value> StateRunner::RunCopying(Feeds feeds, std::vector<std::string>
   }
   std::vector<Value> results = session_.Run(feeds, names, options);
   for (size_t i = 0; i < links_.size(); ++i) {
-    if (links_[i].input != kNoInput)
-      session_.checker().Check(links_[i].input, results[asked + i]);
+    if (links_[i].input != kNoInput) session_.checker().Check(links_[i].input, results[asked + i]);
   }
   for (size_t i = 0; i < links_.size(); ++i) Set(i, results[asked + i].tensor());
   results.resize(asked);

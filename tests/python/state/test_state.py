@@ -86,7 +86,7 @@ def test_values_can_be_set_asked_for_and_kept_through_failures(form):
 
 def test_a_recurrent_state_starts_as_zeros():
     text = """<ir_version: 10, opset_import: ["" : 18]>
-        cell (float[1, batch, 2] x, float[1, n, 1] h) => (float[1, 1, batch, 1] y, float[1, n, 1] h2)
+        cell (float[1, b, 2] x, float[1, n, 1] h) => (float[1, 1, b, 1] y, float[1, n, 1] h2)
         <float[1, 1, 2] w = {0.5, -1}, float[1, 1, 1] r = {2}> {
             y, h2 = RNN<hidden_size = 1>(x, w, r, "", "", h)
         }"""

@@ -104,8 +104,8 @@ class DecoderStep {
         rt_.HasOutput(output) ? history.present : all.Dense(rt_.Scratch<float>(all.count()));
     for (int64_t item = 0; item < batch_; ++item) {
       const int64_t kept = Kept(item);
-      CopyHeads({1, heads, kept, size_}, HeadsFrom(history.past, item, 0, 0), HeadsFrom(present, item, 0, 0),
-                rt_.pool());
+      CopyHeads({1, heads, kept, size_}, HeadsFrom(history.past, item, 0, 0),
+                HeadsFrom(present, item, 0, 0), rt_.pool());
       const ConstHeads from = HeadsFrom(Fresh(part), item, 0, 0);
       const auto to = HeadsFrom(present, item, 0, kept);
       if (part == kK && attrs_.rotates) {
@@ -141,7 +141,8 @@ class GroupQuery final : public KernelBase, public detail::GrowsCaches {
  public:
   static constexpr bool ComputesInFloat32() { return true; }
   std::span<const detail::GrowingCache> Caches() const override {
-    static constexpr detail::GrowingCache kCaches[] = {{kPastKey, kPresentKey, 2}, {kPastValue, kPresentValue, 2}};
+    static constexpr detail::GrowingCache kCaches[] = {{kPastKey, kPresentKey, 2},
+                                                       {kPastValue, kPresentValue, 2}};
     return kCaches;
   }
 

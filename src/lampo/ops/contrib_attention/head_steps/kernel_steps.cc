@@ -73,7 +73,8 @@ HeadHistory HistoryOf(RuntimeContext& rt, int past, int present, int half) {
 
 ConstHeads AfterPast(RuntimeContext& rt, const HeadExtent& extent, ConstHeads fresh,
                      const HeadHistory& history) {
-  if (history.bias == nullptr && history.past_rows == 0 && history.present.data == nullptr) return fresh;
+  if (history.bias == nullptr && history.past_rows == 0 && history.present.data == nullptr)
+    return fresh;
   const HeadExtent past{extent.batch, extent.heads, history.past_rows, extent.size};
   const HeadExtent all{extent.batch, extent.heads, past.rows + extent.rows, extent.size};
   const auto joined =

@@ -45,7 +45,8 @@ class MultiHead final : public KernelBase, public detail::GrowsCaches {
  public:
   static constexpr bool ComputesInFloat32() { return true; }
   std::span<const detail::GrowingCache> Caches() const override {
-    static constexpr detail::GrowingCache kCaches[] = {{kPastKey, kPresentKey, 2}, {kPastValue, kPresentValue, 2}};
+    static constexpr detail::GrowingCache kCaches[] = {{kPastKey, kPresentKey, 2},
+                                                       {kPastValue, kPresentValue, 2}};
     return kCaches;
   }
 

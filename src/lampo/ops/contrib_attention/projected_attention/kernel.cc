@@ -27,7 +27,9 @@ AttendOptions OptionsOf(RuntimeContext& rt) {
           .look_ahead = attrs.causal ? 0 : -1};
 }
 
-class ProjectedAttention final : public KernelBase, public TakesNarrowWeights, public detail::GrowsCaches {
+class ProjectedAttention final : public KernelBase,
+                                 public TakesNarrowWeights,
+                                 public detail::GrowsCaches {
  public:
   static constexpr bool ComputesInFloat32() { return true; }
   std::span<const detail::GrowingCache> Caches() const override {

@@ -45,7 +45,8 @@ Tensor JoinPast(RuntimeContext& rt, int input, int past_input, int output, int64
         std::copy_n(at(fresh_rows, row), size * width, at(all_rows, old_rows + row));
     }
   };
-  rt.pool().ParallelRanges(shape[0] * heads, cpu::GrainFor((copies_past ? shape[2] : new_rows) * size), join);
+  rt.pool().ParallelRanges(shape[0] * heads,
+                           cpu::GrainFor((copies_past ? shape[2] : new_rows) * size), join);
   return all;
 }
 
@@ -115,7 +116,8 @@ class Attention final : public KernelBase, public detail::GrowsCaches {
  public:
   static constexpr bool ComputesInFloat32() { return true; }
   std::span<const detail::GrowingCache> Caches() const override {
-    static constexpr detail::GrowingCache kCaches[] = {{kPastKey, kPresentKey, 2}, {kPastValue, kPresentValue, 2}};
+    static constexpr detail::GrowingCache kCaches[] = {{kPastKey, kPresentKey, 2},
+                                                       {kPastValue, kPresentValue, 2}};
     return kCaches;
   }
 
