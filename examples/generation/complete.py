@@ -1,4 +1,4 @@
-"""Continues a text with a decoder, and prints the words as they come.
+"""Continues a text with a decoder, and prints the words as they come. Needs tokenizers 1.0.
 
 python complete.py model.onnx tokenizer.json "Once upon a time" --top-p 0.9 --stop "<|endoftext|>"
 """
@@ -6,7 +6,6 @@ python complete.py model.onnx tokenizer.json "Once upon a time" --top-p 0.9 --st
 import argparse
 
 from tokenizers import Tokenizer
-from tokenizers.decoders import DecodeStream
 
 import lampo
 
@@ -22,7 +21,7 @@ def main() -> None:
     parser.add_argument("--stop", action="append", default=[], help="a token that ends the text")
     args = parser.parse_args()
 
-    tokenizer = Tokenizer.from_file(args.tokenizer)
+    tokenizer = Tokenizer.from_file(args.tokenizer).compile()
     stop_tokens = [tokenizer.token_to_id(token) for token in args.stop]
     if None in stop_tokens:
         parser.error(f"the tokenizer has no token {args.stop[stop_tokens.index(None)]!r}")
@@ -30,9 +29,8 @@ def main() -> None:
     session = lampo.InferenceSession(args.model)
 
     # A token may be half a character, and its spacing may depend on the one before.
-    stream = DecodeStream(skip_special_tokens=True)
-    for token in prompt:
-        print(stream.step(tokenizer, token) or "", end="")
+    stream = tokenizer.decode_stream(skip_special_tokens=True)
+    print(stream.step(prompt) or "", end="")
     for token in lampo.generate(
         session,
         prompt,
@@ -41,7 +39,7 @@ def main() -> None:
         seed=args.seed,
         stop_tokens=stop_tokens,
     ):
-        print(stream.step(tokenizer, token) or "", end="", flush=True)
+        print(stream.step(token) or "", end="", flush=True)
     print()
 
 

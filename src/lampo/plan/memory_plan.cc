@@ -166,6 +166,14 @@ bool IsViewNode(const Node& node) {
   return definition.schema != nullptr && definition.schema->view;
 }
 
+ValueId ViewSource(const Graph& graph, ValueId value) {
+  while (true) {
+    const NodeId producer = graph.value(value).producer;
+    if (producer == kNoNode || !IsViewNode(graph.node(producer))) return value;
+    value = graph.node(producer).inputs[0];
+  }
+}
+
 std::vector<ValueId> ViewSources(const Graph& graph, std::span<const NodeId> order) {
   std::vector<ValueId> sources(graph.value_count());
   std::iota(sources.begin(), sources.end(), 0);

@@ -48,6 +48,9 @@ MemoryPlan PlanOrderOnly(const Graph& graph);
 /// Whether the node's output is its first input's memory under another shape.
 bool IsViewNode(const Node& node);
 
+/// The value whose memory this one is: itself, unless it is a view.
+ValueId ViewSource(const Graph& graph, ValueId value);
+
 /// For each value, the one whose memory it is: itself, unless it is a view.
 std::vector<ValueId> ViewSources(const Graph& graph, std::span<const NodeId> order);
 

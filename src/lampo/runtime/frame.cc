@@ -133,18 +133,9 @@ const Tensor* Frame::PlannedOutput(int output) const {
   return planned ? &slots_[id].tensor() : nullptr;
 }
 
-// The value whose memory an output is.
-ValueId Frame::SourceOf(int output) const {
-  const Graph& graph = program_.graph_;
-  ValueId id = graph.outputs()[output].value;
-  while (graph.value(id).producer != kNoNode && IsViewNode(graph.node(graph.value(id).producer)))
-    id = graph.node(graph.value(id).producer).inputs[0];
-  return id;
-}
-
 void Frame::Lend(int output, const Buffer& memory) {
   lent_.resize(slots_.size());
-  lent_[SourceOf(output)] = memory;
+  lent_[ViewSource(program_.graph_, program_.graph_.outputs()[output].value)] = memory;
 }
 
 void Frame::Execute(std::span<const Value> inputs, const RunOptions& options) {
@@ -175,7 +166,7 @@ void Frame::Release() {
   for (int i = 0; i < std::ssize(graph.outputs()); ++i) {
     const ValueId id = graph.outputs()[i].value;
     if (graph.value(id).producer != kNoNode) Drop(slots_[id]);
-    if (!lent_.empty()) lent_[SourceOf(i)] = {};
+    if (!lent_.empty()) lent_[ViewSource(graph, id)] = {};
   }
   for (const Port& input : graph.inputs) Drop(slots_[input.value]);
 }

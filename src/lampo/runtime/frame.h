@@ -49,7 +49,6 @@ class Frame {
   Shape DimsOf(const Program::Binding& binding) const;
   std::byte* BlockAddress(int block) const { return arena_.data() + placement_.offsets()[block]; }
 
-  ValueId SourceOf(int output) const;
   void GiveMemory(ValueId id);
   void RunTimedSteps(std::vector<NodeProfile>& profile);
   void RunStep(size_t index);

@@ -7,33 +7,41 @@
 #include "lampo/op/growing_cache.h"
 #include "lampo/op/kernel.h"
 #include "lampo/op/overrides.h"
+#include "lampo/proto/messages.h"
 
 namespace lampo::detail {
 namespace {
 
+// The node that makes a sized value, if it has its built-in meaning.
+const Node* StandardMaker(const Graph& graph, ValueId id) {
+  const GraphValue& value = graph.value(id);
+  if (value.producer == kNoNode || !value.info.is_sized()) return nullptr;
+  const Node& node = graph.node(value.producer);
+  const OpDefinition& definition = node.op->definition();
+  const bool standard =
+      definition.kernel != nullptr && !IsOpaque(node.op->key(), node.op->spec().opset, definition);
+  return standard ? &node : nullptr;
+}
+
+int AxisOfConcat(const Graph& graph, const Node& concat) {
+  int64_t axis = 1;  // as it was before the attribute was required
+  for (const auto& attribute : concat.op->spec().attributes) {
+    if (*attribute->name == "axis") axis = *attribute->i;
+  }
+  return NormalizeAxis(axis, std::ssize(*graph.value(concat.output()).info.shape));
+}
+
 // The value that `present` extends, and how it would have to be held.
 std::optional<std::pair<ValueId, HeldLayout>> PastOf(const Graph& graph, ValueId present) {
   const GraphValue& value = graph.value(present);
-  if (value.producer == kNoNode || value.uses_as_output != 1 || !value.info.is_sized()) return {};
-  const Node& node = graph.node(value.producer);
+  const Node* maker = StandardMaker(graph, present);
+  if (maker == nullptr || value.uses_as_output != 1) return {};
+  const Node& node = *maker;
   const Operation& op = *node.op;
-  if (op.definition().kernel == nullptr || IsOpaque(op.key(), op.spec().opset, op.definition()))
-    return {};
   if (node.Is("Concat")) {
-    const SymShape& whole = *value.info.shape;
-    const SymTensor& first = graph.value(node.input(0)).info;
-    if (!first.is_sized()) return {};
-    // The other axes may differ by name alone, so the one that grows is the one with a sum.
-    for (int axis = 0; axis < std::ssize(whole); ++axis) {
-      SymDim sum = 0;
-      for (const ValueId part : node.inputs) {
-        const SymTensor& info = graph.value(part).info;
-        sum += info.shape ? (*info.shape)[axis] : SymDim::Unknown();
-      }
-      if (sum == whole[axis] && sum != (*first.shape)[axis])
-        return std::pair(node.input(0), HeldLayout{HeldLayout::Kind::kTurned, axis});
-    }
-    return {};
+    if (!graph.value(node.input(0)).info.is_sized()) return {};
+    return std::pair(node.input(0),
+                     HeldLayout{HeldLayout::Kind::kTurned, AxisOfConcat(graph, node)});
   }
   const std::unique_ptr<KernelBase> kernel = op.definition().kernel->create(op);
   const auto* grower = dynamic_cast<const GrowsCaches*>(kernel.get());
@@ -61,6 +69,17 @@ std::vector<FoundCache> FindCaches(const Executable& executable) {
     }
   }
   return caches;
+}
+
+bool StartsWithInput(const Executable& executable, int output, int input) {
+  if (executable.planned() == nullptr) return false;
+  const Graph& graph = executable.planned()->graph();
+  const ValueId present = graph.outputs()[output].value;
+  const Node* concat = StandardMaker(graph, ViewSource(graph, present));
+  return concat != nullptr && concat->Is("Concat") && graph.value(present).info.is_sized() &&
+         ViewSource(graph, concat->input(0)) == graph.inputs[input].value &&
+         ElementCount(*graph.value(concat->output()).info.shape, 0, AxisOfConcat(graph, *concat)) ==
+             1;
 }
 
 }  // namespace lampo::detail

@@ -20,4 +20,7 @@ struct FoundCache {
 /// By what the nodes do, whatever their names. Finds none in a model that runs plainly.
 std::vector<FoundCache> FindCaches(const Executable& executable);
 
+/// Whether an output's bytes are an input's and then more, so that Concat can leave those in place.
+bool StartsWithInput(const Executable& executable, int output, int input);
+
 }  // namespace lampo::detail

@@ -52,8 +52,8 @@ void StateRunner::Compile(bool share_symbols) {
   for (size_t i = 0; i < links_.size(); ++i) {
     const FoundCache* turned = CacheOf(links_[i], form.turned);
     const FoundCache* cache = CacheOf(links_[i], caches);
-    const bool appends = cache != nullptr && cache->layout.kind == HeldLayout::Kind::kTurned &&
-                         cache->layout.axis == 0;
+    const bool appends =
+        turned != nullptr && StartsWithInput(*executable, links_[i].output, links_[i].input);
     const bool marked =
         cache != nullptr && turned == nullptr && cache->layout.kind == HeldLayout::Kind::kMarked;
     in_place.push_back(appends || marked);

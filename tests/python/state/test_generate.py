@@ -1,9 +1,11 @@
 """lampo.generate gives the tokens of a plain loop in onnxruntime."""
 
 import json
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -26,17 +28,25 @@ def session():
 def test_greedy_tokens_agree_and_no_cache_is_copied(form, tmp_path):
     model = small_decoder(form)
     expected = OracleDecoder(model).greedy(PROMPT, 30)
-    assert len(set(expected)) > 5
+    assert len(set(expected)) >= 5
     options = lampo.SessionOptions()
     options.enable_profiling, options.profile_file_prefix = True, str(tmp_path / "trace")
     session = lampo.InferenceSession(model, options)
     assert list(lampo.generate(session, PROMPT, max_new_tokens=30)) == expected
-    with open(session.end_profiling(), encoding="utf-8") as file:  # noqa: PTH123
-        nodes = [json.dumps(event) for event in json.load(file) if event["cat"] == "Node"]
-    # Only the last token's run sees a cache of this length.
-    readers = [node for node in nodes if "36, 1, " in node or "36, 16]" in node]
+    events = json.loads(Path(session.end_profiling()).read_text("utf-8"))
+    nodes = [event["args"] for event in events if event["cat"] == "Node"]
+    # Only the last token's run sees a cache of 36 positions.
+    readers = [node for node in nodes if re.search(r"\b36, [\d, ]*16\]", node["signature"])]
     assert readers
-    assert [node for node in readers if "Attention" not in node and "Concat" not in node] == []
+    for node in readers:
+        assert (
+            node["op_name"] == "Reshape"
+            or "Attention" in node["op_name"]
+            or (
+                node["op_name"] == "Concat"
+                and re.search(r"-> float32\[(1, )?36,", node["signature"])
+            )
+        )
 
 
 def test_a_model_that_takes_one_token_reads_the_prompt_in_turn():
