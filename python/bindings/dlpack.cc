@@ -111,7 +111,9 @@ nb::object ArrayFromDlpack(nb::handle object) {
   if (!nb::hasattr(object, "__dlpack__")) return {};
   nb::object capsule;
   try {
-    capsule = ExportCapsule(object);
+    // PyTorch exports a lazily negated tensor, such as z.conj().imag, without its sign.
+    const bool may_be_negated = nb::hasattr(object, "resolve_neg");
+    capsule = ExportCapsule(may_be_negated ? object.attr("resolve_neg")() : nb::borrow(object));
   } catch (const nb::python_error& error) {
     if (!error.matches(PyExc_Exception) || error.matches(PyExc_MemoryError)) throw;
     if (nb::hasattr(object, "__array__")) return {};  // such as Arrow's strings and booleans

@@ -66,6 +66,13 @@ def test_the_byte_offset_counts():
     assert echo(Edited(x[:2], (ctypes.c_uint64, BYTE_OFFSET, 4)), x.dtype).tolist() == [2, 3]
 
 
+def test_a_lazy_negation_is_applied():
+    x = np.float32([1, 2])
+    given = Foreign(x)
+    given.resolve_neg = lambda: Foreign(-x)
+    assert echo(given, x.dtype).tolist() == [-1, -2]
+
+
 def test_a_dense_input_is_not_copied_and_is_given_back():
     x = np.ones(100, np.float32)
     options = lampo.SessionOptions()
