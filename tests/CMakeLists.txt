@@ -14,6 +14,13 @@ function(lampo_add_test folder)
   add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1)
 endfunction()
 
+if(LAMPO_BUILD_KERNELS)
+  lampo_add_test(concurrency lampo::lampo)
+endif()
+if(LAMPO_OPS)
+  return()  # the others need every operator
+endif()
+
 lampo_add_test(base lampo::proto)
 lampo_add_test(proto lampo::proto)
 lampo_add_test(tensor lampo::core)
