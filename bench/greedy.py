@@ -1,6 +1,5 @@
 """Greedy decoding in each engine, from a session whose cache follows the hubs' convention."""
 
-import importlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -83,7 +82,9 @@ def _onnxruntime(session: Any, prompt: Sequence[int], count: int) -> Iterator[in
 
 
 def _lampo(session: Any, prompt: Sequence[int], count: int) -> Iterator[int]:
-    yield from importlib.import_module("lampo").generate(session, prompt, max_new_tokens=count)
+    import lampo
+
+    yield from lampo.generate(session, prompt, max_new_tokens=count)
 
 
 # Each takes a session of its engine, a prompt and the number of tokens to yield.

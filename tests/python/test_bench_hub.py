@@ -32,9 +32,10 @@ def without_a_cache(path, count, choose=np.argmax):
     return ids[len(PROMPT) :]
 
 
-def test_onnxruntime_decodes_with_its_cache_as_without(decoder):
-    session = open_session("onnxruntime", decoder, 1)
-    tokens = list(greedy.GENERATORS["onnxruntime"](session, PROMPT, 20))
+@pytest.mark.parametrize("engine", greedy.GENERATORS)
+def test_an_engine_decodes_with_its_cache_as_onnxruntime_does_without(engine, decoder):
+    session = open_session(engine, decoder, 1)
+    tokens = list(greedy.GENERATORS[engine](session, PROMPT, 20))
     assert tokens == without_a_cache(decoder, 20)
     assert len(set(tokens)) > 2
 
