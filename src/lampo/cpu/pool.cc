@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "lampo/base/checked.h"
 #include "lampo/cpu/grain.h"
+#include "lampo/cpu/pool_taps.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lampo/cpu/pool.cc"
@@ -23,29 +23,9 @@ using D = hn::ScalableTag<float>;
 using V = hn::Vec<D>;
 constexpr D d;
 
-/// The taps of one window along one axis.
-struct Taps {
-  int64_t first;   // the input position of the first tap inside the image
-  int64_t inside;  // how many are inside the image
-  int64_t padded;  // how many are inside the image or its padding
-};
-
-Taps TapsAt(const PoolAxis& axis, int64_t output_position) {
-  const int64_t start = output_position * axis.stride - axis.pad_before;
-  const auto taps_before = [&](int64_t position) {
-    if (position <= start) return int64_t{0};
-    if (position > start + (axis.kernel - 1) * axis.dilation) return axis.kernel;
-    return DivideRoundUp(position - start, axis.dilation);
-  };
-  const int64_t skipped = taps_before(0);
-  return {.first = start + skipped * axis.dilation,
-          .inside = taps_before(axis.input) - skipped,
-          .padded = taps_before(axis.input + axis.pad_after)};
-}
-
 /// Folds one window of `image` for every channel. A sum is divided by `divisor`.
 template <class Fold>
-HWY_FLATTEN void PoolWindow(const PoolShape& shape, const Taps& rows, const Taps& columns,
+HWY_FLATTEN void PoolWindow(const PoolShape& shape, const PoolTaps& rows, const PoolTaps& columns,
                             float divisor, const float* image, float* output) {
   constexpr int64_t kLanes = kLanesOf<D>;
   const int64_t channels = shape.channels;
@@ -95,10 +75,10 @@ void PoolPixels(PoolOp op, const PoolShape& shape, const float* input, float* ou
   for (int64_t pixel = begin; pixel < end;) {
     const int64_t line = pixel / shape.width.output;
     const float* image = input + line / shape.height.output * image_size;
-    const Taps rows = TapsAt(shape.height, line % shape.height.output);
+    const PoolTaps rows = TapsAt(shape.height, line % shape.height.output);
     for (int64_t x = pixel % shape.width.output; x < shape.width.output && pixel < end;
          ++x, ++pixel) {
-      const Taps columns = TapsAt(shape.width, x);
+      const PoolTaps columns = TapsAt(shape.width, x);
       float* result = output + pixel * shape.channels;
       if (op == PoolOp::kMax) {
         PoolWindow<MaxFold>(shape, rows, columns, 1, image, result);
