@@ -8,6 +8,8 @@ import math
 import numpy as np
 from onnx import TensorProto, helper
 
+from random_quantised import quantised_network
+
 
 def idle_arithmetic(g, x, shape):
     op, neutral = g.pick([("Add", -0.0), ("Sub", 0.0), ("Mul", 1), ("Div", 1), ("Pow", 1)])
@@ -310,3 +312,4 @@ IDIOMS += [appended_to_an_input]
 IDIOMS += [spelled_out_norm, scale_and_shift, linear_layer, linear_layer, tied_weights, attention]
 IDIOMS += [shuffle, transpose_of_merged_axes, fused_by_onnxruntime, *[after_a_convolution] * 6]
 IDIOMS += [quantised_by_onnxruntime]
+IDIOMS += [quantised_network]

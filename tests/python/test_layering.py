@@ -16,6 +16,8 @@ PLAIN_CPU_HEADERS = {
     "lampo/cpu/scratch.h",
     "lampo/cpu/scratch_separable.h",
     "lampo/cpu/activation.h",
+    "lampo/cpu/coding.h",
+    "lampo/cpu/coded_elementwise.h",
 }
 
 

@@ -7,6 +7,7 @@
 
 #include "lampo/op/overrides.h"
 #include "lampo/op/registry_layers.h"
+#include "lampo/passes/coded_weights.h"
 #include "lampo/passes/duplicates.h"
 #include "lampo/passes/rewriter.h"
 #include "lampo/passes/tally.h"
@@ -65,9 +66,12 @@ void FoldAndPrune(Graph& graph, NodeId id, const ConstantEvaluator& evaluate, Fo
   if (FoldNode(graph, id, evaluate, size)) graph.RemoveIfUnused(id);
 }
 
-void FoldWeights(Graph& graph, const ConstantEvaluator& evaluate) {
+// `keep_codes` leaves the filters that an integer convolution may yet take as they are.
+void FoldWeights(Graph& graph, const ConstantEvaluator& evaluate, bool keep_codes = false) {
   for (const NodeId id : graph.Order()) {
-    if (!graph.node(id).removed) FoldAndPrune(graph, id, evaluate, FoldSize::kWeights);
+    const Node& node = graph.node(id);
+    if (node.removed || (keep_codes && DequantizesIntegerFilter(graph, node))) continue;
+    FoldAndPrune(graph, id, evaluate, FoldSize::kWeights);
   }
 }
 
@@ -81,7 +85,7 @@ void Rewrite(Graph& graph, GraphOptimizationLevel level, const Registry& registr
   };
   run(FusionStage::kCleanUp);
   detail::FoldNarrowingCasts(graph);
-  FoldWeights(graph, evaluate);
+  FoldWeights(graph, evaluate, /*keep_codes=*/level >= GraphOptimizationLevel::kLayout);
   if (level < GraphOptimizationLevel::kExtended) return;
   detail::WidenHalfNodes(graph, registry);
   run(FusionStage::kCompose);
@@ -108,7 +112,8 @@ void RunPasses(Graph& graph, GraphOptimizationLevel level, const Registry& regis
         detail::IsOpaque(op->key(), op->spec().opset, op->definition())) {
       disguised.emplace_back(id, std::exchange(op, detail::Disguise(*op)));
     }
-    FoldAndPrune(graph, id, basic ? evaluate : none, FoldSize::kSmall);
+    const bool folds = basic && !DequantizesIntegerFilter(graph, graph.node(id));
+    FoldAndPrune(graph, id, folds ? evaluate : none, FoldSize::kSmall);
   }
   if (basic) Rewrite(graph, level, registry, evaluate, tally);
   for (auto& [id, op] : disguised) graph.node(id).op = std::move(op);

@@ -8,9 +8,8 @@ void AddCases(CaseList& cases) {
   for (const coded_operand::CaseCoding& coding : coded_operand::kCaseCodings) {
     // The first part has the result's coding, and the second stands for -2, 0, 2 and 6.
     const auto join = [&](std::string_view name, int axis, DataType second) {
-      CaseBuilder node =
-          coding.Start(cases, Format("qlinear_concat_{}", name), "com.microsoft:QLinearConcat",
-                       {"DequantizeLinear", "DequantizeLinear", "Concat", "QuantizeLinear"});
+      CaseBuilder node = coding.Start(cases, Format("qlinear_concat_{}", name),
+                                      "com.microsoft:QLinearConcat", {"lampo:Lookup", "Concat"});
       coding.Add(node, 0.5, 10);
       coding.Add(node.Input(Data(coding.type, {2, 1}, {1, 99})), 0.5, 10);
       coding.Add(node.Input(Data(second, {2, 2}, {0, 1, 2, 4})), 2, 1);

@@ -28,11 +28,11 @@ void AddEachOperator(CaseList& cases, const CaseCoding& coding) {
   constexpr std::string_view kOut = "QuantizeLinear";
   const DataType type = coding.type;
   WithOperands(coding.Start(cases, "qlinear_add_rounds_ties_to_even", "com.microsoft:QLinearAdd",
-                            {kIn, kIn, "Add", kOut}),
+                            {"lampo:QuantizedBinary"}),
                coding)
       .Output(Data(type, {2, 3}, {8, 10, 13, 11, 13, 15}));
   WithOperands(
-      coding.Start(cases, "qlinear_mul", "com.microsoft:QLinearMul", {kIn, kIn, "Mul", kOut}),
+      coding.Start(cases, "qlinear_mul", "com.microsoft:QLinearMul", {"lampo:QuantizedBinary"}),
       coding)
       .Output(Data(type, {2, 3}, {13, 11, 8, 8, 11, 15}));
   WithOperands(
@@ -40,12 +40,12 @@ void AddEachOperator(CaseList& cases, const CaseCoding& coding) {
           .Input(Data(kBool, {3}, {false, true, false})),
       coding)
       .Output(Data(type, {2, 3}, {9, 10, 14, 9, 13, 14}));
-  WithOperand(coding.Start(cases, "qlinear_sigmoid", "com.microsoft:QLinearSigmoid",
-                           {kIn, "Sigmoid", kOut}),
-              coding, 0.01, 3)
+  WithOperand(
+      coding.Start(cases, "qlinear_sigmoid", "com.microsoft:QLinearSigmoid", {"lampo:Lookup"}),
+      coding, 0.01, 3)
       .Output(Data(type, {5}, {3, 30, 53, 76, 103}));
   WithOperand(coding.Start(cases, "qlinear_leaky_relu_saturates", "com.microsoft:QLinearLeakyRelu",
-                           {kIn, "LeakyRelu", kOut}),
+                           {"lampo:Lookup"}),
               coding, 0.0625, 100)
       .Attr("alpha", 0.25)
       .Output(Data(type, {5}, {20, 96, 100, 116, type == kInt8 ? 127 : 255}));

@@ -28,8 +28,7 @@ void AddWindows(CaseList& cases, const CaseCoding& coding) {
   pool("counts_padding", lowered, {1, 2, 3})
       .Attr("count_include_pad", 1)
       .Output(Data(coding.type, {1, 2, 3}, {19, 20, 23, 25, 25, 28}));
-  pool("channels_last",
-       {"Transpose", "DequantizeLinear", "AveragePool", "QuantizeLinear", "Transpose"}, {1, 3, 2})
+  pool("channels_last", {"lampo:QuantizedPool"}, {1, 3, 2})
       .Attr("channels_last", 1)
       .Output(Data(coding.type, {1, 3, 2}, {18, 22, 21, 26, 22, 33}));
   pool("of_a_matrix", {}, {2, 3}).Fails("rank");

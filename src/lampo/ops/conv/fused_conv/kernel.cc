@@ -12,16 +12,6 @@
 namespace lampo::ops::fused_conv {
 namespace {
 
-cpu::FilterHints HintsFor(const WindowAttrs& attrs, const SymShape& image, const Shape& filter) {
-  const std::span<const SymDim> input = SpatialDims(image, ImageLayout::kChannelsLast);
-  cpu::Spatial size = {1, 1, 1};
-  for (size_t axis = 0; axis < input.size(); ++axis) {
-    const SymDim windows = WindowsAlong(attrs, axis, input[axis], SpatialDims(filter)[axis]);
-    size[SpatialSlot(axis, input.size())] = windows.is_constant() ? windows.constant() : 0;
-  }
-  return {.output_height = size[1], .output_width = size[2]};
-}
-
 class FusedConv final : public KernelBase {
  public:
   static constexpr bool CanRunInPlace() { return true; }

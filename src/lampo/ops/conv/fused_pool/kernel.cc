@@ -1,10 +1,8 @@
 #include "lampo/op/kernel.h"
 
-#include "lampo/cpu/pool.h"
 #include "lampo/op/registrar.h"
-#include "lampo/ops/conv/fused_pool/attrs.h"
+#include "lampo/ops/conv/fused_pool/placement.h"
 #include "lampo/ops/conv/pool/planes.h"
-#include "lampo/ops/conv/window/window.h"
 
 namespace lampo::ops::fused_pool {
 namespace {
@@ -19,11 +17,6 @@ cpu::PoolAxis ToPoolAxis(const WindowAxis& axis) {
           .pad_after = axis.pad_after};
 }
 
-cpu::PoolOp ToPoolOp(const FusedPoolAttrs& attrs) {
-  if (!attrs.average) return cpu::PoolOp::kMax;
-  return attrs.count_include_pad ? cpu::PoolOp::kAverageWithPadding : cpu::PoolOp::kAverage;
-}
-
 class FusedPool final : public KernelBase {
  public:
   void Run(RuntimeContext& rt) const override {
@@ -34,18 +27,32 @@ class FusedPool final : public KernelBase {
       return pool::PoolPlanes(attrs.average, {x.dim(0), x.size() / y.size(), x.dim(-1)},
                               x.Data<float>(), y.MutableData<float>(), rt.pool());
     }
-    const Window window =
-        PlaceWindow(attrs.window, SpatialDims(x.shape(), ImageLayout::kChannelsLast),
-                    attrs.window.kernel_shape, SpatialDims(y.shape(), ImageLayout::kChannelsLast));
-    const cpu::PoolShape shape{.batch = x.dim(0),
-                               .height = ToPoolAxis(window.size() == 2 ? window[0] : WindowAxis()),
-                               .width = ToPoolAxis(window.back()),
-                               .channels = x.dim(-1)};
-    cpu::Pool(ToPoolOp(attrs), shape, x.Data<float>(), y.MutableData<float>(), rt.pool());
+    cpu::Pool(ToPoolOp(attrs), PlacePool(attrs, x.shape(), y.shape()), x.Data<float>(),
+              y.MutableData<float>(), rt.pool());
   }
 };
 
 }  // namespace
+
+cpu::PoolOp ToPoolOp(const FusedPoolAttrs& attrs) {
+  if (!attrs.average) return cpu::PoolOp::kMax;
+  return attrs.count_include_pad ? cpu::PoolOp::kAverageWithPadding : cpu::PoolOp::kAverage;
+}
+
+cpu::PoolShape PlacePool(const FusedPoolAttrs& attrs, const Shape& x, const Shape& y) {
+  cpu::PoolShape shape{.batch = x[0], .channels = x.back()};
+  if (attrs.global()) {
+    shape.width.input = ElementCount(x, 1, x.size() - 1);
+    shape.width.kernel = std::max<int64_t>(shape.width.input, 1);
+    return shape;
+  }
+  const Window window =
+      PlaceWindow(attrs.window, SpatialDims(x, ImageLayout::kChannelsLast),
+                  attrs.window.kernel_shape, SpatialDims(y, ImageLayout::kChannelsLast));
+  if (window.size() == 2) shape.height = ToPoolAxis(window[0]);
+  shape.width = ToPoolAxis(window.back());
+  return shape;
+}
 
 void AddKernels(Registrar& registrar) { registrar.Kernel<FusedPool>("lampo:Pool"); }
 

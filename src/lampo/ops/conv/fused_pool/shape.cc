@@ -1,14 +1,12 @@
-#include "lampo/ops/conv/pool/shape.h"
+#include "lampo/ops/conv/fused_pool/shape.h"
 
 #include "lampo/op/registrar.h"
 #include "lampo/op/shapes_context.h"
-#include "lampo/ops/conv/fused_pool/attrs.h"
+#include "lampo/ops/conv/pool/shape.h"
 
 namespace lampo::ops::fused_pool {
-namespace {
 
-void InferFusedPool(ShapesContext& ctx) {
-  const auto& attrs = ctx.Attrs<FusedPoolAttrs>();
+void InferChannelsLastPool(ShapesContext& ctx, const FusedPoolAttrs& attrs) {
   if (!attrs.global() && ctx.InputRank(0) > FusedPoolAttrs::kMaxWindowedRank) {
     Fail("X must have rank {} or less, but is {}", FusedPoolAttrs::kMaxWindowedRank,
          ctx.InputShape(0));
@@ -17,13 +15,16 @@ void InferFusedPool(ShapesContext& ctx) {
                                           ImageLayout::kChannelsLast));
 }
 
-}  // namespace
+SymDim ChannelsLastPoolFlops(ShapesContext& ctx, const FusedPoolAttrs& attrs) {
+  return pool::PoolFlops(ctx, attrs.global() ? nullptr : &attrs.window);
+}
 
 void AddShapes(Registrar& registrar) {
-  registrar.ShapeFn("lampo:Pool", InferFusedPool);
+  registrar.ShapeFn("lampo:Pool", [](ShapesContext& ctx) {
+    InferChannelsLastPool(ctx, ctx.Attrs<FusedPoolAttrs>());
+  });
   registrar.FlopsFn("lampo:Pool", [](ShapesContext& ctx) {
-    const auto& attrs = ctx.Attrs<FusedPoolAttrs>();
-    return pool::PoolFlops(ctx, attrs.global() ? nullptr : &attrs.window);
+    return ChannelsLastPoolFlops(ctx, ctx.Attrs<FusedPoolAttrs>());
   });
 }
 

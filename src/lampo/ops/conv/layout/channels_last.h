@@ -14,8 +14,8 @@ namespace lampo::ops {
 ValueId ToChannelsLast(Rewriter& rw, ValueId image);
 ValueId ToChannelsFirst(Rewriter& rw, ValueId image);
 
-/// The channels-last float32 image of which `image` is the Transpose, or kNoValue.
-ValueId ChannelsLastSource(const Rewriter& rw, ValueId image);
+/// The channels-last image of this type of which `image` is the Transpose, or kNoValue.
+ValueId ChannelsLastSource(const Rewriter& rw, ValueId image, DataType type = kFloat32);
 
 /// One number for each channel, if `value` is a finite constant that broadcasts to the
 /// channels-last `image` and varies along no other axis. A value that is left out gives

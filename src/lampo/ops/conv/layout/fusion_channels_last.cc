@@ -33,9 +33,9 @@ ValueId ToChannelsFirst(Rewriter& rw, ValueId image) {
   return rw.Add("Transpose", {image}, TransposeAttrs{RotationAfterBatch(rank, rank - 1)});
 }
 
-ValueId ChannelsLastSource(const Rewriter& rw, ValueId image) {
+ValueId ChannelsLastSource(const Rewriter& rw, ValueId image, DataType type) {
   const Node* transpose = rw.Producer(image, "Transpose");
-  if (transpose == nullptr || rw.Type(image) != kFloat32) return kNoValue;
+  if (transpose == nullptr || rw.Type(image) != type) return kNoValue;
   const SymShape* shape = rw.ShapeOf(transpose->input(0));
   if (shape == nullptr || shape->size() < 3) return kNoValue;
   const bool moves_channels = transpose->Attrs<TransposeAttrs>().perm ==

@@ -87,13 +87,30 @@ bool CanMoveResizing(const Rewriter& rw, const Node& node) {
   }
   const auto& attrs = node.Attrs<ResizeAttrs>();
   // Integers are rounded once, after passes whose order depends on the axes.
-  if (!rw.Has("Resize") || rw.Type(node.output()) != kFloat32) return false;
+  const bool picks = attrs.mode == ResizeAttrs::Mode::kNearest;
+  if (!rw.Has("Resize") || (!picks && rw.Type(node.output()) != kFloat32)) return false;
   if (node.op->version() >= 11 || node.Is("Upsample")) return true;
   // Opset 10 rounds positions up on an axis that shrinks, and down on the others.
-  if (attrs.mode != ResizeAttrs::Mode::kNearest) return true;
+  if (!picks) return true;
   if (rw.Constant(node.input(1)) == nullptr) return false;
   const std::vector<float> scales = ToVector<float>(*rw.Constant(node.input(1)));
   return std::all_of(scales.begin(), scales.end(), [](float scale) { return scale >= 1; });
+}
+
+// Whether a node is a QuantizeLinear or a DequantizeLinear that treats all elements alike.
+bool CanMoveCoding(const Rewriter& rw, const Node& node) {
+  if (!node.Is("QuantizeLinear") && !node.Is("DequantizeLinear")) return false;
+  const SymShape* scale = rw.ShapeOf(node.input(1));
+  if (scale == nullptr || ElementCount(*scale) != 1) return false;
+  if (node.Is("QuantizeLinear")) return true;
+  // A product may yet take the codes, if nothing comes between.
+  constexpr size_t kMostReaders = 16;
+  const std::vector<NodeId>& readers = rw.graph().value(node.output()).consumers;
+  return readers.size() <= kMostReaders &&
+         std::none_of(readers.begin(), readers.end(), [&](NodeId id) {
+           const Node& reader = rw.graph().node(id);
+           return reader.Is("Conv") || reader.Is("MatMul") || reader.Is("Gemm");
+         });
 }
 
 }  // namespace
@@ -101,8 +118,8 @@ bool CanMoveResizing(const Rewriter& rw, const Node& node) {
 int MovableInputs(const Rewriter& rw, const Node& node) {
   if (node.deferred || node.op->schema() == nullptr) return 0;
   const OpSchema& schema = *node.op->schema();
-  const bool reads_one =
-      node.Is("Split") || node.Is("Slice") || (Resizes(node) && CanMoveResizing(rw, node));
+  const bool reads_one = node.Is("Split") || node.Is("Slice") || CanMoveCoding(rw, node) ||
+                         (Resizes(node) && CanMoveResizing(rw, node));
   if (!reads_one && !node.Is("Concat") && !(schema.elementwise && schema.deterministic)) return 0;
   for (const ValueId output : node.outputs) {
     if (!CanRearrange(rw, output)) return 0;
