@@ -203,9 +203,12 @@ bool Frame::Bind() {
     tensor.Reset(program_.graph_.value(binding.value).info.dtype(), DimsOf(binding));
   }
   for (size_t i = 0; i < lists_.size(); ++i) {
-    const Shape numbers = DimsOf(program_.expression_lists_[i]);
-    ConvertElements(kInt64, numbers.data(), lists_[i].dtype(), lists_[i].mutable_bytes(),
-                    lists_[i].size());
+    const DataType dtype = lists_[i].dtype();
+    std::byte* element = lists_[i].mutable_bytes();
+    for (const int index : program_.expression_lists_[i].registers) {
+      ConvertElements(kInt64, &registers_[index], dtype, element, 1);
+      element += ElementSize(dtype);
+    }
   }
   return true;
 }

@@ -79,6 +79,12 @@ const Buffer& HeldTensor::RoomToGrow(const Tensor& next, int64_t positions) {
   return memory_;
 }
 
+const Buffer& HeldTensor::RoomInstead(const Tensor& next) {
+  Clear();
+  Grow(memory_, next.byte_size(), /*kept=*/0);
+  return memory_;
+}
+
 const Buffer& HeldTensor::RoomBeside(const Tensor& next) {
   Grow(spare_, next.byte_size(), /*kept=*/0);
   return spare_;

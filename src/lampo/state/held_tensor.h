@@ -43,6 +43,8 @@ class HeldTensor {
   /// Its own memory, with the elements kept and room for a result like `next`, or for as many
   /// `positions` of it if that is more.
   const Buffer& RoomToGrow(const Tensor& next, int64_t positions);
+  /// Its own memory, for a result like `next` that may overwrite the elements.
+  const Buffer& RoomInstead(const Tensor& next);
   /// Other memory, for a result like `next`.
   const Buffer& RoomBeside(const Tensor& next);
 

@@ -82,8 +82,10 @@ void StateRunner::LendMemory() {
     for (size_t i = 0; i < links_.size(); ++i) {
       const Tensor* next = frame_->PlannedOutput(links_[i].output);
       if (next == nullptr || in_place_[i] != in_place) continue;
-      frame_->Lend(links_[i].output,
-                   in_place ? held_[i].RoomToGrow(*next, reserved_) : held_[i].RoomBeside(*next));
+      const bool is_read = links_[i].input != kNoInput;
+      frame_->Lend(links_[i].output, in_place  ? held_[i].RoomToGrow(*next, reserved_)
+                                     : is_read ? held_[i].RoomBeside(*next)
+                                               : held_[i].RoomInstead(*next));
     }
   }
 }
