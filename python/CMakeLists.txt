@@ -16,6 +16,14 @@ endfunction()
 
 lampo_python_folder(nanobind_DIR nanobind cmake_dir)
 lampo_python_folder(numpy_include numpy get_include)
+# pip's isolated environment has a new path each time, which would defeat a compiler cache.
+if(nanobind_DIR MATCHES "/pip-build-env-")
+  cmake_path(GET nanobind_DIR PARENT_PATH nanobind_folder)
+  file(COPY "${nanobind_folder}/" DESTINATION nanobind)
+  file(COPY "${numpy_include}/" DESTINATION numpy)
+  set(nanobind_DIR "${CMAKE_CURRENT_BINARY_DIR}/nanobind/cmake")
+  set(numpy_include "${CMAKE_CURRENT_BINARY_DIR}/numpy")
+endif()
 find_package(nanobind CONFIG REQUIRED)
 
 set(package "${CMAKE_CURRENT_BINARY_DIR}/lampo")
@@ -46,8 +54,6 @@ endforeach()
 add_custom_target(lampo_python ALL DEPENDS ${staged})
 add_dependencies(lampo_python lampo_python_core)
 
-# What a wheel holds beside the Python sources; pyproject.toml installs this component alone.
 if(SKBUILD)
-  install(TARGETS lampo_python_core LIBRARY DESTINATION lampo COMPONENT python)
-  install(TARGETS lampo_cli RUNTIME DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT python)
+  include(Wheel)
 endif()

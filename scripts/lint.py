@@ -18,7 +18,7 @@ OPERATORS = ROOT / "src/lampo/ops"
 # Enough to outweigh the headers, and few enough to share among cores.
 SOURCES_IN_A_GROUP = 60
 CPP_FOLDERS = ("src", "python", "tests", "bench", "examples")
-SHELL_SCRIPTS = ("dev", "scripts/setup.sh", "scripts/new_op.sh", ".ci/run")
+SHELL_SCRIPTS = ("dev", "scripts/setup.sh", "scripts/new_op.sh", "scripts/package.sh", ".ci/run")
 # What Clang does not take from GCC's command lines, or would turn into errors of its own.
 DROPPED_FLAGS = ("-fvect-cost-model", "-Werror")
 

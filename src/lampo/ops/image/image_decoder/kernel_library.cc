@@ -6,7 +6,9 @@
 namespace lampo::ops::image_decoder {
 
 CodecLibrary::CodecLibrary(const std::string& soname, std::string_view package)
-    : handle_(dlopen(soname.c_str(), RTLD_NOW | RTLD_LOCAL)) {
+    // A wheel has copies of its own under this prefix; see scripts/bundle_libraries.py.
+    : handle_(dlopen(("lampo-" + soname).c_str(), RTLD_NOW | RTLD_LOCAL)) {
+  if (handle_ == nullptr) handle_ = dlopen(soname.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle_ == nullptr) {
     Fail(ErrorKind::kUnsupported, "{} cannot be loaded; install {}", soname, package);
   }
