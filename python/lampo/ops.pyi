@@ -452,6 +452,9 @@ class _microsoft(Namespace):
     def DequantizeLinear(x: _Input, x_scale: _Input, x_zero_point: _Input | None = None, *, axis: int = 1, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
         'The standard DequantizeLinear, with 4-bit and 16-bit codes at any opset.'
     @staticmethod
+    def DynamicQuantizeMatMul(A: _Input, B: _Input, b_scale: _Input, b_zero_point: _Input | None = None, bias: _Input | None = None, *, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'DynamicQuantizeLinear of A, and then MatMulIntegerToFloat.'
+    @staticmethod
     def EmbedLayerNormalization(input_ids: _Input, segment_ids: _Input, word_embedding: _Input, position_embedding: _Input, segment_embedding: _Input, gamma: _Input, beta: _Input, mask: _Input | None = None, position_ids: _Input | None = None, *, epsilon: float = 1e-12, mask_index_type: int | DTypeLike | None = None, out: _Target | Sequence[_Target | None] | None = None, outputs: int | None = None, opset: int | None = None) -> Any:
         "Sums each token's rows of two or three tables, and applies LayerNormalization."
     @staticmethod
@@ -473,14 +476,23 @@ class _microsoft(Namespace):
     def GroupQueryAttention(query: _Input, key: _Input, value: _Input, past_key: _Input, past_value: _Input, seqlens_k: _Input, total_sequence_length: _Input, cos_cache: _Input | None = None, sin_cache: _Input | None = None, position_ids: _Input | None = None, attention_bias: _Input | None = None, head_sink: _Input | None = None, k_scale: _Input | None = None, v_scale: _Input | None = None, q_norm_weight: _Input | None = None, k_norm_weight: _Input | None = None, query_seqlens: _Input | None = None, *, num_heads: int, kv_num_heads: int, scale: float = 0.0, softcap: float = 0.0, causal: int = 1, local_window_size: int = -1, do_rotary: int = 0, rotary_interleaved: int = 0, smooth_softmax: int = -1, qk_output: int = 0, sliding_window_cache: int = 0, k_quant_type: str = 'NONE', v_quant_type: str = 'NONE', kv_cache_bit_width: int | None = None, qk_norm_epsilon: float | None = None, q_norm_epsilon: float | None = None, k_norm_epsilon: float | None = None, out: _Target | Sequence[_Target | None] | None = None, outputs: int | None = None, opset: int | None = None) -> Any:
         "A decoder's self-attention, which writes the new keys and values into a cache. If total_sequence_length is the number of tokens, they are a prompt: they start at position 0 and may be padded on the right. Otherwise each item's tokens end at its seqlens_k."
     @staticmethod
+    def MatMulIntegerToFloat(A: _Input, B: _Input, a_scale: _Input, b_scale: _Input, a_zero_point: _Input | None = None, b_zero_point: _Input | None = None, bias: _Input | None = None, *, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'The exact sums of MatMulInteger, times a_scale * b_scale, plus the bias.'
+    @staticmethod
     def MatMulNBits(A: _Input, B: _Input, scales: _Input, zero_points: _Input | None = None, g_idx: _Input | None = None, bias: _Input | None = None, *, K: int, N: int, block_size: int, bits: int = 4, accuracy_level: int = 0, weight_prepacked: int = 0, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
         'Multiplies by the weight (code - zero point) * scale, where each column has a scale and a zero point for each block of its K codes.'
     @staticmethod
     def MultiHeadAttention(query: _Input, key: _Input | None = None, value: _Input | None = None, bias: _Input | None = None, key_padding_mask: _Input | None = None, attention_bias: _Input | None = None, past_key: _Input | None = None, past_value: _Input | None = None, past_sequence_length: _Input | None = None, cache_indirection: _Input | None = None, *, num_heads: int, unidirectional: int = 0, mask_filter_value: float = -10000.0, scale: float = 0.0, out: _Target | Sequence[_Target | None] | None = None, outputs: int | None = None, opset: int | None = None) -> Any:
         "softmax(scale * Q K' + mask + attention_bias) V for each head."
     @staticmethod
+    def QAttention(input: _Input, weight: _Input, bias: _Input, input_scale: _Input, weight_scale: _Input, mask_index: _Input | None = None, input_zero_point: _Input | None = None, weight_zero_point: _Input | None = None, past: _Input | None = None, *, num_heads: int, unidirectional: int = 0, mask_filter_value: float = -10000.0, scale: float = 0.0, do_rotary: int = 0, past_present_share_buffer: int = 0, out: _Target | Sequence[_Target | None] | None = None, outputs: int | None = None, opset: int | None = None) -> Any:
+        'Attention whose queries, keys and values come from MatMulIntegerToFloat.'
+    @staticmethod
     def QEmbedLayerNormalization(input_ids: _Input, segment_ids: _Input, word_embedding_quant: _Input, position_embedding_quant: _Input, segment_embedding: _Input, gamma_quant: _Input, beta_quant: _Input, mask: _Input, word_embedding_scale: _Input, position_embedding_scale: _Input, segment_embedding_scale: _Input, gamma_scale: _Input, beta_scale: _Input, word_embedding_zero_point: _Input, position_embedding_zero_point: _Input, segment_embedding_zero_point: _Input, gamma_zero_point: _Input, beta_zero_point: _Input, *, epsilon: float = 1e-12, mask_index_type: int | DTypeLike | None = None, out: _Target | Sequence[_Target | None] | None = None, outputs: int | None = None, opset: int | None = None) -> Any:
         'EmbedLayerNormalization whose tables, gamma and beta are 8-bit codes.'
+    @staticmethod
+    def QGemm(A: _Input, a_scale: _Input, a_zero_point: _Input, B: _Input, b_scale: _Input, b_zero_point: _Input, C: _Input | None = None, y_scale: _Input | None = None, y_zero_point: _Input | None = None, *, alpha: float = 1.0, transA: int = 0, transB: int = 0, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
+        'Takes the exact sums of MatMulInteger plus C, and multiplies them by alpha * a_scale * b_scale. With y_scale, it then quantises them as QLinearMatMul does.'
     @staticmethod
     def QLinearAdd(A: _Input, A_scale: _Input, A_zero_point: _Input, B: _Input, B_scale: _Input, B_zero_point: _Input, C_scale: _Input, C_zero_point: _Input | None = None, *, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
         'Add, between dequantising and quantising; it broadcasts.'
@@ -529,15 +541,19 @@ class _microsoft(Namespace):
 
 microsoft: _microsoft
 BiasGelu = _microsoft.BiasGelu
+DynamicQuantizeMatMul = _microsoft.DynamicQuantizeMatMul
 EmbedLayerNormalization = _microsoft.EmbedLayerNormalization
 FastGelu = _microsoft.FastGelu
 FusedConv = _microsoft.FusedConv
 FusedMatMul = _microsoft.FusedMatMul
 GatherBlockQuantized = _microsoft.GatherBlockQuantized
 GroupQueryAttention = _microsoft.GroupQueryAttention
+MatMulIntegerToFloat = _microsoft.MatMulIntegerToFloat
 MatMulNBits = _microsoft.MatMulNBits
 MultiHeadAttention = _microsoft.MultiHeadAttention
+QAttention = _microsoft.QAttention
 QEmbedLayerNormalization = _microsoft.QEmbedLayerNormalization
+QGemm = _microsoft.QGemm
 QLinearAdd = _microsoft.QLinearAdd
 QLinearAveragePool = _microsoft.QLinearAveragePool
 QLinearConcat = _microsoft.QLinearConcat

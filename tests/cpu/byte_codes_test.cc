@@ -48,5 +48,41 @@ TEST_P(OnEveryTarget, ByteCodesRoundToEvenSaturateAndScaleBack) {
   }
 }
 
+TEST_P(OnEveryTarget, BytesWithOneCodingRoundToEvenSaturateAndScaleBack) {
+  Random random(11);
+  for (int64_t count = 0; count <= 140; ++count) {
+    const int low = count % 2 == 0 ? 0 : -128;
+    const ByteCoding coding = {low < 0, 3, static_cast<int32_t>(random.Int(low, low + 255))};
+    std::vector<float> values = {kNan, kInf, -kInf, 1e9f, -1e9f};
+    while (std::ssize(values) < count)
+      values.push_back(1.5f * static_cast<float>(random.Int(-600, 600)));
+    GuardedBuffer<uint8_t> codes(count);
+    GuardedBuffer<float> restored(count);
+    QuantizeBytes(values.data(), coding, codes.data(), count);
+    DequantizeBytes(codes.data(), coding, restored.data(), count);
+    for (int64_t i = 0; i < count; ++i) {
+      const double sum = std::nearbyint(values[i] / 3.0) + coding.zero_point;
+      const int code =
+          std::isnan(sum) ? low : static_cast<int>(std::clamp<double>(sum, low, low + 255));
+      ASSERT_EQ(codes[i], code & 0xFF) << values[i] << " with " << coding.zero_point;
+      ASSERT_EQ(restored[i], 3 * (code - coding.zero_point));
+    }
+  }
+}
+
+TEST_P(OnEveryTarget, ARangeHoldsZeroAndNoticesNan) {
+  Random random(12);
+  for (int64_t count = 1; count <= 50; ++count) {
+    const auto middle = static_cast<double>(2 * (count % 3 - 1));
+    std::vector<float> values = random.Floats(count, middle - 1, middle + 1);
+    const ValueRange range = RangeWithZero(values.data(), count);
+    EXPECT_EQ(range.low, std::min(*std::ranges::min_element(values), 0.0f));
+    EXPECT_EQ(range.high, std::max(*std::ranges::max_element(values), 0.0f));
+    values[random.Int(0, count - 1)] = count % 2 == 0 ? kNan : -kNan;
+    const ValueRange spoilt = RangeWithZero(values.data(), count);
+    EXPECT_TRUE(std::isnan(spoilt.low) && std::isnan(spoilt.high));
+  }
+}
+
 }  // namespace
 }  // namespace lampo::cpu

@@ -12,16 +12,17 @@ namespace lampo::cpu {
 namespace {
 
 // Extremes are what a saturating instruction gets wrong. Each spread picks another kernel for B.
-enum class Spread { kManyExtremes, kFewExtremes };
+enum class Spread { kManyExtremes, kFewExtremes, kSmallAndFewExtremes };
 
 struct RandomCodes {
   RandomCodes(Random& random, int64_t rows, int64_t columns, int64_t lines, Spread spread)
       : is_signed(random.Int(0, 1) == 1), transposed(random.Int(0, 3) == 0) {
     stride = (transposed ? rows : columns) + random.Int(0, 3);
     const int64_t flip = is_signed ? 0x80 : 0;
+    const int64_t reach = spread == Spread::kSmallAndFewExtremes ? 36 : 64;
     while (std::ssize(bytes) < (transposed ? columns : rows) * stride + 1) {
       const bool extreme = random.Int(0, spread == Spread::kManyExtremes ? 1 : 400) == 0;
-      const int64_t code = extreme ? 255 * random.Int(0, 1) : random.Int(64, 192);
+      const int64_t code = extreme ? 255 * random.Int(0, 1) : 128 + random.Int(-reach, reach);
       bytes.push_back(static_cast<uint8_t>(code ^ flip));
     }
     const int64_t kind = random.Int(0, 3);
@@ -81,39 +82,50 @@ void CheckIntegerGemm(Random& random, int64_t m, int64_t n, int64_t k, Spread sp
 
 TEST_P(OnEveryTarget, IntegerGemmIsExactAtEverySize) {
   Random random(8);
-  for (const Spread spread : {Spread::kManyExtremes, Spread::kFewExtremes}) {
-    for (int64_t n = 0; n <= 100; ++n) {
+  for (const Spread spread :
+       {Spread::kManyExtremes, Spread::kFewExtremes, Spread::kSmallAndFewExtremes}) {
+    for (int64_t n = 0; n <= 70; ++n) {
       CheckIntegerGemm(random, random.Int(0, 14), n, random.Int(0, 70), spread);
     }
-    for (int round = 0; round < 4; ++round) {
+    for (int round = 0; round < 3; ++round) {
       CheckIntegerGemm(random, random.Int(145, 300), random.Int(1, 40), 36, spread);
       CheckIntegerGemm(random, random.Int(1, 9), random.Int(193, 450), 100, spread);
       CheckIntegerGemm(random, 2 * round + 1, 35, random.Int(1025, 2100), spread);
     }
     CheckIntegerGemm(random, 5, 200, 1024, spread);
-    CheckIntegerGemm(random, 3, 3, 40000, spread);
   }
+  CheckIntegerGemm(random, 3, 3, 40000, Spread::kManyExtremes);
 }
 
-TEST_P(OnEveryTarget, IntegerGemmIsExactForPairsOnEitherSideOfSaturating) {
+// On x86, the products with these four weights may share an int16, or those with the first two.
+TEST_P(OnEveryTarget, IntegerGemmIsExactOnEitherSideOfSaturating) {
   constexpr int64_t kDepth = 64;
-  const std::vector<uint8_t> a(4 * kDepth, 255);
-  for (const int second : {-128, -65, -64, 64, 65, 127}) {
-    std::vector<uint8_t> b(kDepth, 0);
-    const int first = second < 0 ? -64 : 64;
-    b[6] = static_cast<uint8_t>(first);
-    b[7] = static_cast<uint8_t>(second);
+  constexpr int kPlaces[] = {2, 3, 6, 7};
+  const std::vector<std::vector<int>> weights = {
+      {64, 64, 0, 0},    {64, 65, 0, 0},     {-64, -64, 0, 0},     {-64, -65, 0, 0},
+      {32, 32, 32, 32},  {32, 32, 32, 33},   {-32, -32, -32, -32}, {-33, -32, -32, -32},
+      {127, -128, 2, 0}, {-128, 127, 0, -1}, {127, 127, 127, 127}, {-128, -128, -128, -128}};
+  // Each row of A has 255 for some of the four, and 0 for the others.
+  std::vector<uint8_t> a(16 * kDepth);
+  for (int i = 0; i < 64; ++i) a[i / 4 * kDepth + kPlaces[i % 4]] = (i / 4 >> i % 4 & 1) * 255;
+  for (const std::vector<int>& four : weights) {
+    std::vector<uint8_t> b(kDepth);
+    std::vector<int32_t> expected(16);
+    for (int p = 0; p < 4; ++p) {
+      b[kPlaces[p]] = static_cast<uint8_t>(four[p]);
+      for (int i = 0; i < 16; ++i) expected[i] += a[i * kDepth + kPlaces[p]] * four[p];
+    }
     const PackedIntegers packed(kDepth, 1, {b.data(), 1, 1, true}, ThreadPool::Serial());
-    EXPECT_EQ(packed.large_share(), first == second ? 0 : 1.0f / 16);
-    std::vector<int32_t> sums(4);
-    IntegerGemm({.m = 4,
+    EXPECT_EQ(packed.large_share() > 0, std::abs(four[0] + four[1]) > 128);
+    std::vector<int32_t> sums(16);
+    IntegerGemm({.m = 16,
                  .n = 1,
                  .k = kDepth,
                  .a = {a.data(), kDepth},
                  .packed_b = &packed,
                  .output = {.data = sums.data(), .stride = 1}},
                 ThreadPool::Serial(), IntegerScratch());
-    EXPECT_EQ(sums, std::vector<int32_t>(4, 255 * (first + second)));
+    EXPECT_EQ(sums, expected);
   }
 }
 

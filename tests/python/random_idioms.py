@@ -306,6 +306,43 @@ def quantised_by_onnxruntime(g, _x, _shape):
     add("DequantizeLinear", [add(f"QLinear{op}", inputs, **attributes), *after], shape)
 
 
+def integer_product(g, _x, _shape):
+    # The graph's input has the same codes in every session, where a computed value might not.
+    x, shape = "x", g.shapes["x"]
+    width, kind = shape[-1], g.pick(["MatMulInteger", "Dynamic", "ToFloat", "MatMul", "Gemm"])
+    # A weight this large is not dequantised by the first round of folding.
+    columns = 16400 // width + 1 if kind in ("MatMul", "Gemm") else width
+    weight = g.constant(g.rng.integers(-128, 128, [width, columns], np.int8))
+    scale = g.constant(np.float32(2.0 ** g.rng.integers(-9, -6, g.pick([[], [columns]]))))
+    if kind in ("MatMul", "Gemm"):
+        coding = [g.constant(np.float32(1 / 32)), g.constant(np.uint8(120))]
+
+        def requantized(value):
+            codes = g.add("QuantizeLinear", [value, *coding], None)
+            return g.add("DequantizeLinear", [codes, *coding], None)
+
+        # With powers of two for scales, the sums of floats are exact too.
+        rows = requantized(g.add("Reshape", [x, g.ints(-1, width)], None))
+        y = requantized(g.add(kind, [rows, g.add("DequantizeLinear", [weight, scale], None)], None))
+        square = requantized(g.add("Transpose", [rows], None))
+        if math.prod(shape[:-1]) <= 16:
+            y = requantized(g.add("MatMul", [square, y], None))
+        means = g.add("ReduceMean", [y, g.ints(0)], None)
+        g.add("Slice", [means, g.ints(0), g.ints(8), g.ints(1)], [1, 8])
+        return
+    codes, x_scale, zero = (f"v{len(g.nodes)}{part}" for part in "abc")
+    g.nodes.append(helper.make_node("DynamicQuantizeLinear", [x], [codes, x_scale, zero]))
+    if kind == "Dynamic":
+        y = g.add("DynamicQuantizeMatMul", [x, weight, scale], shape, domain="com.microsoft")
+    elif kind == "ToFloat":
+        inputs = [codes, weight, x_scale, scale, zero]
+        y = g.add("MatMulIntegerToFloat", inputs, shape, domain="com.microsoft")
+    else:
+        sums = g.add("Cast", [g.add(kind, [codes, weight, zero], None)], None, to=TensorProto.FLOAT)
+        y = g.either_way("Mul", sums, g.either_way("Mul", x_scale, scale, None), shape)
+    g.unary(g.either_way("Add", y, g.pick([x, g.weight([width])]), shape), shape)
+
+
 IDIOMS = [idle_arithmetic, idle_node, idle_node, expanded_operand, halves, gated_activation]
 IDIOMS += [quantized_weights]
 IDIOMS += [appended_to_an_input]
@@ -313,3 +350,4 @@ IDIOMS += [spelled_out_norm, scale_and_shift, linear_layer, linear_layer, tied_w
 IDIOMS += [shuffle, transpose_of_merged_axes, fused_by_onnxruntime, *[after_a_convolution] * 6]
 IDIOMS += [quantised_by_onnxruntime]
 IDIOMS += [quantised_network]
+IDIOMS += [integer_product]

@@ -1,14 +1,15 @@
 #include "lampo/cpu/byte_codes.h"
 
+#include <bit>
 #include <cstdint>
+#include <limits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lampo/cpu/byte_codes.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "lampo/cpu/vector_loop-inl.h"
-#include "lampo/cpu/vector_math-inl.h"
+#include "lampo/cpu/byte_codes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lampo::cpu::HWY_NAMESPACE {
@@ -45,6 +46,43 @@ HWY_FLATTEN void ScaleRun(const uint8_t* codes, int bits, bool is_signed, const 
   });
 }
 
+HWY_FLATTEN void QuantizeRun(const float* values, const ByteCoding& coding, uint8_t* codes,
+                             int64_t count) {
+  const auto scale = hn::Set(df, coding.scale);
+  ByteRounder(coding.is_signed, coding.zero_point)
+      .Store(codes, count, [=](int64_t i, auto lanes) HWY_ATTR {
+        return hn::Div(lanes.Load(df, values + i), scale);
+      });
+}
+
+HWY_FLATTEN void DequantizeRun(const uint8_t* codes, const ByteCoding& coding, float* values,
+                               int64_t count) {
+  const auto sign = hn::Set(di, coding.is_signed ? 0x80 : 0);
+  const auto zero = hn::Add(sign, hn::Set(di, coding.zero_point));
+  const auto scale = hn::Set(df, coding.scale);
+  ForEachVector(df, count, [&](int64_t i, auto lanes) HWY_ATTR {
+    const auto code = hn::Xor(hn::PromoteTo(di, lanes.Load(d8, codes + i)), sign);
+    lanes.Store(hn::Mul(hn::ConvertTo(df, hn::Sub(code, zero)), scale), df, values + i);
+  });
+}
+
+// The bits of positive floats are in the order of int32, and those of negative ones in the order
+// of uint32. Either way NaN comes last, so that it needs no test of its own.
+HWY_FLATTEN ValueRange RangeOfRun(const float* values, int64_t count) {
+  const hn::ScalableTag<uint32_t> du;
+  auto high = hn::Zero(di);
+  auto low = hn::Set(du, 0x80000000U);
+  ForEachVector(df, count, [&](int64_t i, auto lanes) HWY_ATTR {
+    const auto x = lanes.Load(df, values + i);
+    high = hn::Max(high, hn::BitCast(di, x));
+    low = hn::Max(low, hn::BitCast(du, x));
+  });
+  const ValueRange range = {std::bit_cast<float>(hn::GetLane(hn::MaxOfLanes(du, low))),
+                            std::bit_cast<float>(hn::GetLane(hn::MaxOfLanes(di, high)))};
+  constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
+  return range.low <= range.high ? range : ValueRange{kNaN, kNaN};
+}
+
 }  // namespace
 }  // namespace lampo::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -54,6 +92,9 @@ namespace lampo::cpu {
 
 HWY_EXPORT(RoundRun);
 HWY_EXPORT(ScaleRun);
+HWY_EXPORT(QuantizeRun);
+HWY_EXPORT(DequantizeRun);
+HWY_EXPORT(RangeOfRun);
 
 void RoundToBytes(const float* quotients, const float* zero_points, int bits, bool is_signed,
                   uint8_t* codes, int64_t count) {
@@ -63,6 +104,18 @@ void RoundToBytes(const float* quotients, const float* zero_points, int bits, bo
 void ScaleBytes(const uint8_t* codes, int bits, bool is_signed, const float* zero_points,
                 const float* scales, float* values, int64_t count) {
   HWY_DYNAMIC_DISPATCH(ScaleRun)(codes, bits, is_signed, zero_points, scales, values, count);
+}
+
+void QuantizeBytes(const float* values, const ByteCoding& coding, uint8_t* codes, int64_t count) {
+  HWY_DYNAMIC_DISPATCH(QuantizeRun)(values, coding, codes, count);
+}
+
+void DequantizeBytes(const uint8_t* codes, const ByteCoding& coding, float* values, int64_t count) {
+  HWY_DYNAMIC_DISPATCH(DequantizeRun)(codes, coding, values, count);
+}
+
+ValueRange RangeWithZero(const float* values, int64_t count) {
+  return HWY_DYNAMIC_DISPATCH(RangeOfRun)(values, count);
 }
 
 }  // namespace lampo::cpu

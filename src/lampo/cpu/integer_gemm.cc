@@ -10,6 +10,7 @@ namespace {
 
 // The sums of a block and its rows of A take 260 KB, and stay in the level-2 cache.
 constexpr int64_t kRows = kIntegerGemmRows;
+static_assert(kRows <= kMaxIntegerRows);
 constexpr int64_t kColumns = 192;
 // One line more than the groups need, so that the rows fall in different sets of the cache.
 constexpr int64_t kRowBytes = 4 * kMaxIntegerGroups + 64;

@@ -12,27 +12,13 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "lampo/cpu/integer_steps-inl.h"
+#include "lampo/cpu/integer_tiles-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace lampo::cpu::HWY_NAMESPACE {
 namespace {
 
 constexpr Groups d;
-
-// The columns of B that a kernel multiplies at a time, laid out as panels.
-struct Tile {
-  const int32_t* b;
-  int64_t panel_stride;
-  // Rows that follow those of the block's groups, and the group of A that each one meets.
-  int64_t extra_rows = 0;
-  const int32_t* extra_groups = nullptr;
-
-  int64_t OffsetOf(int64_t vector) const {
-    const int64_t column = vector * kGroupLanes;
-    return column / kIntegerPanel * panel_stride + column % kIntegerPanel;
-  }
-};
 
 // The addresses are only hints, so they are integers, and may run past the end of a buffer.
 template <int kLocality>
@@ -42,23 +28,42 @@ HWY_INLINE void FetchRow(const int32_t* panel, int64_t row) {
   __builtin_prefetch(reinterpret_cast<const void*>(address), 0, kLocality);
 }
 
+HWY_INLINE GroupVector Repeated(const std::byte* a) {
+  int32_t group = 0;
+  std::memcpy(&group, a, sizeof group);
+  return hn::Set(d, group);
+}
+
+template <class Step>
+constexpr int kGroupsOf = requires(GroupVector v) {
+  Step::Add(v, v, v);
+}
+? 1 : 2;
+
 template <class Step, int kRows>
-HWY_INLINE void AddGroup(const std::byte* a, int64_t a_row_bytes, const Tile& tile,
-                         const int32_t* b, GroupVector (&sums)[kRows][Step::kVectors]) {
-  GroupVector row[Step::kVectors];
-  LAMPO_UNROLLED for (int v = 0; v < Step::kVectors; ++v) {
-    row[v] = hn::Load(d, b + tile.OffsetOf(v));
+HWY_INLINE void AddGroups(const std::byte* a, int64_t a_row_bytes, const IntegerTile& tile,
+                          const int32_t* b, GroupVector (&sums)[kRows][Step::kVectors]) {
+  GroupVector rows[kGroupsOf<Step>][Step::kVectors];
+  LAMPO_UNROLLED for (int g = 0; g < kGroupsOf<Step>; ++g) {
+    LAMPO_UNROLLED for (int v = 0; v < Step::kVectors; ++v) {
+      rows[g][v] = hn::Load(d, b + g * kIntegerPanel + tile.OffsetOf(v));
+    }
   }
   LAMPO_UNROLLED for (int i = 0; i < kRows; ++i) {
-    int32_t group = 0;
-    std::memcpy(&group, a + i * a_row_bytes, sizeof group);
-    const GroupVector groups = hn::Set(d, group);
-    LAMPO_UNROLLED for (int v = 0; v < Step::kVectors; ++v) Step::Add(groups, row[v], sums[i][v]);
+    const std::byte* group = a + i * a_row_bytes;
+    LAMPO_UNROLLED for (int v = 0; v < Step::kVectors; ++v) {
+      if constexpr (kGroupsOf<Step> == 1) {
+        Step::Add(Repeated(group), rows[0][v], sums[i][v]);
+      } else {
+        Step::Add(Repeated(group), rows[0][v], Repeated(group + 4), rows[1][v], sums[i][v]);
+      }
+    }
   }
 }
 
 template <class Step, int kRows>
-HWY_INLINE void SumTile(const IntegerBlock& block, const Tile tile, int64_t row, int64_t column) {
+HWY_INLINE void SumTile(const IntegerBlock& block, const IntegerTile tile, int64_t row,
+                        int64_t column) {
   GroupVector sums[kRows][Step::kVectors];
   const int64_t stride = block.sums_stride;
   int32_t* to = block.sums + row * stride + column;
@@ -70,133 +75,123 @@ HWY_INLINE void SumTile(const IntegerBlock& block, const Tile tile, int64_t row,
   }
   const int64_t a_row_bytes = block.a_row_bytes;
   const std::byte* const a = block.a + row * a_row_bytes;
-  const std::byte* const end = a + 4 * block.groups;
+  constexpr int64_t kGroups = kGroupsOf<Step>;
+  const std::byte* const end = a + 4 * (block.groups / kGroups * kGroups);
   const int32_t* b = tile.b;
-  HWY_UNROLL(2) for (const std::byte* group = a; group != end; group += 4, b += kIntegerPanel) {
+  HWY_UNROLL(2) for (const std::byte* group = a; group != end; group += 4 * kGroups) {
     // With so few rows, memory sets the pace.
     if constexpr (kRows <= SplitStep::kRows) FetchRow<3>(b, 32);
-    AddGroup<Step>(group, a_row_bytes, tile, b, sums);
+    AddGroups<Step>(group, a_row_bytes, tile, b, sums);
+    b += kGroups * kIntegerPanel;
   }
 #if LAMPO_X86_VECTORS
-  if constexpr (std::is_same_v<Step, PairStep>) {
+  if constexpr (std::is_same_v<Step, PairStep> || std::is_same_v<Step, DoublePairStep>) {
     HWY_UNROLL(1) for (int64_t e = 0; e < tile.extra_rows; ++e, b += kIntegerPanel) {
-      AddGroup<Step>(a + 4 * int64_t{tile.extra_groups[e]}, a_row_bytes, tile, b, sums);
+      AddGroups<PairStep>(a + 4 * int64_t{tile.extra_groups[e]}, a_row_bytes, tile, b, sums);
     }
   }
 #endif
   LAMPO_UNROLLED for (int i = 0; i < kRows; ++i) {
     LAMPO_UNROLLED for (int v = 0; v < Step::kVectors; ++v) {
+      if (kGroups == 2 && tile.row_excess != nullptr) {
+        const GroupVector excess = hn::Add(hn::Load(d, tile.column_excess + v * kGroupLanes),
+                                           hn::Set(d, tile.row_excess[row + i]));
+        sums[i][v] = hn::Sub(sums[i][v], excess);
+      }
       hn::StoreU(sums[i][v], d, to + i * stride + v * kGroupLanes);
     }
   }
 }
 
-// Every row of the block by one tile. Meanwhile, `ahead` lines from `next` on are fetched.
-template <class Step, int kRows = Step::kRows>
-HWY_INLINE void SumRows(const IntegerBlock& block, const Tile& tile, int64_t column, int64_t row,
-                        const int32_t* next, int64_t ahead) {
-  const int64_t share = ahead == 0 ? 0 : ahead / std::max<int64_t>(block.rows / kRows, 1) + 1;
-  for (int64_t line = 0; row + kRows <= block.rows; row += kRows) {
-    for (const int64_t last = line + share; line < last; ++line) FetchRow<2>(next, line);
-    SumTile<Step, kRows>(block, tile, row, column);
-  }
-  if constexpr (kRows > 1) SumRows<Step, kRows - 1>(block, tile, column, row, next, 0);
-}
-
-// `rewrite` turns a tile of B into the one that Step takes.
-template <class Step, class Rewrite>
-HWY_INLINE void SumTiles(const IntegerBlock& block, int64_t b_rows, const Rewrite& rewrite) {
-  constexpr int64_t kWidth = Step::kVectors * kGroupLanes;
-  constexpr int64_t kPanels = std::max<int64_t>(kWidth / kIntegerPanel, 1);
-  for (int64_t column = 0; column < block.columns; column += kWidth) {
-    const int32_t* panel = block.b + column / kIntegerPanel * block.b_panel_stride;
-    const bool fetches = block.rows > SplitStep::kRows && column % kIntegerPanel == 0 &&
-                         column + kPanels * kIntegerPanel < block.columns;
-    SumRows<Step>(block, rewrite(Tile{panel + column % kIntegerPanel, block.b_panel_stride}),
-                  column, 0, fetches ? panel + kPanels * block.b_panel_stride : panel,
-                  fetches ? kPanels * b_rows : 0);
-  }
-}
-
-struct AsItIs {
-  HWY_INLINE Tile operator()(const Tile& tile) const { return tile; }
+// The lines of B that are fetched while a tile is multiplied.
+struct Ahead {
+  const int32_t* start = nullptr;
+  int64_t lines = 0;
 };
 
-LAMPO_DOT_ATTR HWY_NOINLINE void SumByDots(const IntegerBlock& block) {
-  SumTiles<DotStep>(block, block.groups, AsItIs());
-}
-
-HWY_NOINLINE void SumBySplitting(const IntegerBlock& block) {
-  SumTiles<SplitStep>(block, block.groups, AsItIs());
-}
-
-constexpr int64_t kBufferPanel = kIntegerTileBuffer / 2;
-
-HWY_INLINE Tile Widened(const Tile& from, int64_t rows, int32_t* buffer) {
-  const Tile to = {buffer, kBufferPanel};
-  const auto words = [](GroupVector low, GroupVector high) HWY_ATTR {
-    return hn::Or(hn::And(low, hn::Set(d, 0xFFFF)), hn::ShiftLeft<16>(high));
-  };
-  for (int64_t row = 0; row < rows; ++row, buffer += 2 * kIntegerPanel) {
-    LAMPO_UNROLLED for (int v = 0; v < WordStep::kVectors; ++v) {
-      const GroupVector bytes = hn::Load(d, from.b + row * kIntegerPanel + from.OffsetOf(v));
-#if LAMPO_X86_VECTORS || LAMPO_ARM_VECTORS
-      const hn::Repartition<int16_t, Groups> d16;
-      const GroupVector even =
-          hn::BitCast(d, hn::ShiftRight<8>(hn::ShiftLeft<8>(hn::BitCast(d16, bytes))));
-      const GroupVector odd = hn::BitCast(d, hn::ShiftRight<8>(hn::BitCast(d16, bytes)));
-      const GroupVector first = words(even, odd);
-      const GroupVector second = words(hn::ShiftRight<16>(even), hn::ShiftRight<16>(odd));
-#else
-      const GroupVector first = words(FieldOf<8, 0>(bytes), FieldOf<8, 1>(bytes));
-      const GroupVector second = words(FieldOf<8, 2>(bytes), FieldOf<8, 3>(bytes));
-#endif
-      hn::Store(first, d, buffer + to.OffsetOf(v));
-      hn::Store(second, d, buffer + kIntegerPanel + to.OffsetOf(v));
-    }
+// The rows of the block from `row` on, by one tile.
+template <class Step, int kRows = Step::kRows>
+HWY_INLINE void SumRows(const IntegerBlock& block, const IntegerTile& tile, int64_t column,
+                        Ahead ahead, int64_t row = 0) {
+  const int64_t strips = std::max<int64_t>(block.rows / kRows, 1);
+  const int64_t share = ahead.lines == 0 ? 0 : ahead.lines / strips + 1;
+  for (int64_t line = 0; row + kRows <= block.rows; row += kRows) {
+    for (const int64_t last = line + share; line < last; ++line) FetchRow<2>(ahead.start, line);
+    SumTile<Step, kRows>(block, tile, row, column);
   }
-  return to;
+  if constexpr (kRows > 1) SumRows<Step, kRows - 1>(block, tile, column, {}, row);
 }
 
-HWY_NOINLINE void SumByWords(const IntegerBlock& block) {
-  const bool widens = block.method == IntegerMethod::kWiden;
-  const int64_t rows = widens ? block.groups / 2 : block.groups;
-  SumTiles<WordStep>(block, rows, [&](const Tile& tile) HWY_ATTR {
-    return widens ? Widened(tile, rows, block.buffer) : tile;
-  });
+// The tiles of a block whose panels have `b_rows` rows, from left to right.
+template <class Step>
+struct TileCursor {
+  static constexpr int64_t kWidth = Step::kVectors * kGroupLanes;
+  static constexpr int64_t kPanels = std::max<int64_t>(kWidth / kIntegerPanel, 1);
+
+  bool done() const { return column >= block.columns; }
+  void Next() { column += kWidth; }
+  const int32_t* panel() const { return block.b + column / kIntegerPanel * block.b_panel_stride; }
+  IntegerTile tile() const { return {panel() + column % kIntegerPanel, block.b_panel_stride}; }
+  Ahead ahead() const {
+    if (column % kIntegerPanel != 0 || column + kPanels * kIntegerPanel >= block.columns) return {};
+    return {panel() + kPanels * block.b_panel_stride, kPanels * b_rows};
+  }
+
+  const IntegerBlock& block;
+  int64_t b_rows;
+  int64_t column = 0;
+};
+
+template <class Step>
+HWY_INLINE void SumInPlace(const IntegerBlock& block) {
+  for (TileCursor<Step> at{block, block.groups}; !at.done(); at.Next()) {
+    SumRows<Step>(block, at.tile(), at.column,
+                  block.rows > SplitStep::kRows ? at.ahead() : Ahead());
+  }
 }
+
+LAMPO_DOT_ATTR HWY_NOINLINE void SumByDots(const IntegerBlock& block) {
+  SumInPlace<DotStep>(block);
+}
+
+HWY_NOINLINE void SumBySplitting(const IntegerBlock& block) { SumInPlace<SplitStep>(block); }
+
+HWY_NOINLINE void SumByWords(const IntegerBlock& block) { SumInPlace<WordStep>(block); }
+
+#if LAMPO_X86_VECTORS || LAMPO_ARM_VECTORS
+HWY_NOINLINE void SumByWidening(const IntegerBlock& block) {
+  int32_t row_excess[kMaxIntegerRows];
+  for (int64_t i = 0; i < block.rows; ++i) {
+    row_excess[i] = ExcessOfRow(reinterpret_cast<const int32_t*>(block.a + i * block.a_row_bytes),
+                                block.groups);
+  }
+  HWY_ALIGN int32_t column_excess[CrossedWordStep::kVectors * kGroupLanes];
+  const IntegerTile tile = {block.buffer, kBufferPanel, 0, nullptr, column_excess, row_excess};
+  for (TileCursor<CrossedWordStep> at{block, block.groups / 2}; !at.done(); at.Next()) {
+    Widen(at.tile(), at.b_rows, block.buffer, column_excess);
+    SumRows<CrossedWordStep>(block, tile, at.column, at.ahead());
+  }
+}
+#endif
 
 #if LAMPO_X86_VECTORS
-// A row with a large pair keeps the first of every pair. The seconds make an extra row.
-HWY_INLINE Tile WithoutLargePairs(const Tile& from, int64_t rows, int32_t* buffer,
-                                  int32_t* extra_groups) {
-  const hn::Repartition<int16_t, Groups> d16;
-  Tile to = {buffer, kBufferPanel, 0, extra_groups};
-  for (int64_t row = 0; row < rows; ++row) {
-    GroupVector bytes[PairStep::kVectors];
-    auto largest = hn::Zero(d16);
-    LAMPO_UNROLLED for (int v = 0; v < PairStep::kVectors; ++v) {
-      bytes[v] = hn::Load(d, from.b + row * kIntegerPanel + from.OffsetOf(v));
-      hn::Store(bytes[v], d, buffer + row * kIntegerPanel + to.OffsetOf(v));
-      largest = hn::Max(largest, hn::Abs(SaturatedPairSums(hn::Set(d, 0x01010101), bytes[v])));
-    }
-    if (HWY_LIKELY(hn::AllFalse(d16, hn::Gt(largest, hn::Set(d16, kMaxPairSum))))) continue;
-    const GroupVector firsts = hn::Set(d, 0x00FF00FF);
-    LAMPO_UNROLLED for (int v = 0; v < PairStep::kVectors; ++v) {
-      int32_t* panel = buffer + to.OffsetOf(v);
-      hn::Store(hn::And(firsts, bytes[v]), d, panel + row * kIntegerPanel);
-      hn::Store(hn::AndNot(firsts, bytes[v]), d, panel + (rows + to.extra_rows) * kIntegerPanel);
-    }
-    extra_groups[to.extra_rows++] = static_cast<int32_t>(row);
-  }
-  return to;
+template <class Step>
+HWY_NOINLINE void SumSafeTile(const IntegerBlock& block, const SafeTile& safe, int64_t column,
+                              Ahead ahead) {
+  SumRows<Step>(block, safe.tile(), column, ahead);
 }
 
 HWY_NOINLINE void SumByPairs(const IntegerBlock& block) {
   int32_t extra_groups[kMaxIntegerGroups];
-  SumTiles<PairStep>(block, block.groups, [&](const Tile& tile) HWY_ATTR {
-    return WithoutLargePairs(tile, block.groups, block.buffer, extra_groups);
-  });
+  SafeTile safe(block.buffer, extra_groups);
+  TileCursor<PairStep> at{block, block.groups};
+  for (; !at.done() && safe.ForDoublePairs(at.tile(), block.groups); at.Next()) {
+    SumSafeTile<DoublePairStep>(block, safe, at.column, at.ahead());
+  }
+  for (; !at.done(); at.Next()) {
+    safe.ForPairs(at.tile(), block.groups);
+    SumSafeTile<PairStep>(block, safe, at.column, at.ahead());
+  }
 }
 #endif
 
@@ -214,7 +209,7 @@ IntegerMethod ChooseMethod(int64_t rows, float large_share) {
   if (HasDot()) return IntegerMethod::kDot;
   if (rows <= SplitStep::kRows) return IntegerMethod::kSplit;
   // Beyond this, the extra rows cost more than PairStep gains.
-  constexpr float kMaxLargeShare = 0.2f;
+  constexpr float kMaxLargeShare = 0.1f;
   return LAMPO_X86_VECTORS && large_share <= kMaxLargeShare ? IntegerMethod::kPairs
                                                             : IntegerMethod::kWiden;
 }
@@ -222,6 +217,9 @@ IntegerMethod ChooseMethod(int64_t rows, float large_share) {
 void MultiplyBlock(const IntegerBlock& block) {
 #if LAMPO_X86_VECTORS
   if (block.method == IntegerMethod::kPairs) return SumByPairs(block);
+#endif
+#if LAMPO_X86_VECTORS || LAMPO_ARM_VECTORS
+  if (block.method == IntegerMethod::kWiden) return SumByWidening(block);
 #endif
   if (block.method == IntegerMethod::kDot) return SumByDots(block);
   if (block.method == IntegerMethod::kSplit) return SumBySplitting(block);

@@ -32,6 +32,8 @@ void PrepareIntegerRows(const ByteView& a, int64_t m, int64_t k, bool widen, std
 /// kPairs and kWiden take up to this many groups of A, so that the part of B in use fills half of
 /// the level-1 cache.
 inline constexpr int64_t kMaxIntegerGroups = 256;
+/// kWiden takes up to this many rows.
+inline constexpr int64_t kMaxIntegerRows = 144;
 
 /// The room in which they rewrite it, in int32.
 inline constexpr int64_t kIntegerTileBuffer = 2 * kMaxIntegerGroups * 2 * kIntegerPanel;

@@ -40,6 +40,9 @@ inline constexpr int64_t kGroupLanes = kLanesOf<Groups>;
 /// The portable targets follow Arm, which lets any processor test that.
 inline constexpr bool kSignedRows = !LAMPO_X86_VECTORS;
 
+/// Their every operation is a loop, and Clang takes minutes over a whole tile of those.
+inline constexpr bool kSmallTiles = !LAMPO_X86_VECTORS && !LAMPO_ARM_VECTORS;
+
 /// Field `kIndex` of each group, of `kBits` bits with a sign.
 template <int kBits, int kIndex>
 HWY_INLINE GroupVector FieldOf(GroupVector groups) {
@@ -58,7 +61,7 @@ HWY_INLINE void AddTerms(GroupVector terms, GroupVector& sum) {
 
 /// Two int16 by two int16.
 struct WordStep {
-  static constexpr int kRows = 4;
+  static constexpr int kRows = kSmallTiles ? 1 : 4;
   static constexpr int kVectors = 2;
 
   static HWY_INLINE void Add(GroupVector a, GroupVector b, GroupVector& sum) {
@@ -77,9 +80,28 @@ struct WordStep {
   }
 };
 
+#if LAMPO_X86_VECTORS || LAMPO_ARM_VECTORS
+/// Two groups of small int16 at once, in half the multiplications, by Winograd's inner product:
+/// (a + b') (a' + b) = a b + a' b' + a a' + b b'. The caller takes off the last two terms, each of
+/// which depends on one factor alone.
+struct CrossedWordStep {
+  static constexpr int kRows = 4;
+  static constexpr int kVectors = 2;
+
+  static HWY_INLINE void Add(GroupVector a, GroupVector b, GroupVector next_a, GroupVector next_b,
+                             GroupVector& sum) {
+    const auto add = [](GroupVector x, GroupVector y) HWY_ATTR {
+      const hn::Repartition<int16_t, Groups> d16;
+      return hn::BitCast(Groups(), hn::Add(hn::BitCast(d16, x), hn::BitCast(d16, y)));
+    };
+    WordStep::Add(add(a, next_b), add(next_a, b), sum);
+  }
+};
+#endif
+
 /// Four bytes by four int8, with no special instruction.
 struct SplitStep {
-  static constexpr int kRows = 3;
+  static constexpr int kRows = kSmallTiles ? 1 : 3;
   static constexpr int kVectors = 2;
 
   static HWY_INLINE void Add(GroupVector a, GroupVector b, GroupVector& sum) {
@@ -103,16 +125,16 @@ struct SplitStep {
 /// have none imitate it, so that everything around it is tested on any processor.
 struct DotStep {
   // Twelve sums cover the latency on x86. Arm has the registers for twice as many.
-  static constexpr int kRows = 6;
+  static constexpr int kRows = kSmallTiles ? 1 : 6;
   static constexpr int kVectors = kSignedRows ? 4 : 2;
 
   static HWY_INLINE void Add(GroupVector a, GroupVector b, GroupVector& sum) {
 #if LAMPO_X86_VECTORS && HWY_TARGET <= HWY_AVX3
-    asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
+    asm volatile("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
 #elif LAMPO_X86_VECTORS && HWY_TARGET == HWY_AVX2
-    asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
+    asm volatile("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
 #elif LAMPO_ARM_VECTORS
-    asm("sdot %0.4s, %1.16b, %2.16b" : "+w"(sum.raw) : "w"(a.raw), "w"(b.raw));
+    asm volatile("sdot %0.4s, %1.16b, %2.16b" : "+w"(sum.raw) : "w"(a.raw), "w"(b.raw));
 #else
     SplitStep::Add(a, b, sum);
 #endif
@@ -132,6 +154,21 @@ HWY_INLINE auto SaturatedPairSums(GroupVector a, GroupVector b) {
 #endif
 }
 
+/// Adds each two neighbouring int16 to their sum.
+template <class Words>
+HWY_INLINE void AddNeighbours(Words words, GroupVector& sum) {
+#if HWY_COMPILER_GCC_ACTUAL && HWY_TARGET == HWY_AVX2
+  // No register is left for the ones, and GCC would rather keep a sum in memory.
+  constexpr int64_t kFour = 0x0001000100010001;
+  static constexpr __m256i kOnes = {kFour, kFour, kFour, kFour};
+  asm volatile("vpmaddwd %2, %1, %1\n\tvpaddd %1, %0, %0"
+               : "+x"(sum.raw), "+x"(words.raw)
+               : "m"(kOnes));
+#else
+  WordStep::Add(hn::BitCast(Groups(), words), hn::Set(Groups(), 0x00010001), sum);
+#endif
+}
+
 /// Four uint8 by four int8 among which is no large pair. It takes three instructions where
 /// WordStep takes four, which makes it a fifth faster.
 struct PairStep {
@@ -139,8 +176,19 @@ struct PairStep {
   static constexpr int kVectors = 2;
 
   static HWY_INLINE void Add(GroupVector a, GroupVector b, GroupVector& sum) {
-    const Groups d;
-    WordStep::Add(hn::BitCast(d, SaturatedPairSums(a, b)), hn::Set(d, 0x00010001), sum);
+    AddNeighbours(SaturatedPairSums(a, b), sum);
+  }
+};
+
+/// Two groups at once, for int8 so small that four products fit an int16. Saving one multiplication
+/// of four makes it another quarter faster.
+struct DoublePairStep {
+  static constexpr int kRows = 4;
+  static constexpr int kVectors = 2;
+
+  static HWY_INLINE void Add(GroupVector a, GroupVector b, GroupVector next_a, GroupVector next_b,
+                             GroupVector& sum) {
+    AddNeighbours(hn::Add(SaturatedPairSums(a, b), SaturatedPairSums(next_a, next_b)), sum);
   }
 };
 #endif

@@ -9,7 +9,8 @@ namespace {
 bool IsProductByWeight(const Rewriter& rw, ValueId value) {
   const Node* node = rw.SoleProducer(value);
   return node != nullptr &&
-         (node->Is("MatMul") || node->Is("Gemm") || node->Is("lampo:CodedLinear")) &&
+         (node->Is("MatMul") || node->Is("Gemm") || node->Is("lampo:CodedLinear") ||
+          node->Is("lampo:IntegerLinear")) &&
          rw.Constant(node->input(1)) != nullptr;
 }
 

@@ -12,11 +12,15 @@ struct ProjectedAttentionAttrs : MultiHeadAttrs {
 
   void Visit(AttrVisitor& visit) {
     MultiHeadAttrs::Visit(visit);
-    visit("qkv_hidden_sizes", widths,
-          "How many columns of the weights make Q, K and V; a third each if absent.");
+    const bool quantized = visit.op_type() == "QAttention";
+    if (!quantized) {
+      visit("qkv_hidden_sizes", widths,
+            "How many columns of the weights make Q, K and V; a third each if absent.");
+    }
     visit("do_rotary", rotates, "Only 0 is supported.");
     visit("past_present_share_buffer", shares_buffer, "Only 0 is supported.");
-    visit.Ignored("rotary_embedding_dim", AttrType::kInt, "It goes with do_rotary.");
+    if (!quantized)
+      visit.Ignored("rotary_embedding_dim", AttrType::kInt, "It goes with do_rotary.");
   }
 };
 
@@ -26,6 +30,14 @@ inline constexpr std::string_view kKey = "com.microsoft:Attention";
 
 enum Input : uint8_t { kX, kWeights, kBias, kMask, kPast, kScoreBias, kPastLength };
 enum Output : uint8_t { kY, kPresent };
+
+/// Where the inputs that follow the bias stand, which differs in the quantised form. A place may be
+/// beyond the last input.
+struct Places {
+  int mask = kMask;
+  int past = kPast;
+  int score_bias = kScoreBias;
+};
 
 }  // namespace projected_attention
 }  // namespace lampo::ops

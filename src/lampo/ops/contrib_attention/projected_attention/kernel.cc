@@ -4,16 +4,16 @@
 #include "lampo/op/optional_data.h"
 #include "lampo/op/registrar.h"
 #include "lampo/ops/contrib_attention/head_steps/steps.h"
-#include "lampo/ops/contrib_attention/projected_attention/attrs.h"
+#include "lampo/ops/contrib_attention/projected_attention/attend.h"
 #include "lampo/ops/linalg/product/product.h"
 
 namespace lampo::ops::projected_attention {
 namespace {
 
-AttendOptions OptionsOf(RuntimeContext& rt) {
+AttendOptions OptionsOf(RuntimeContext& rt, const Places& at) {
   const auto& attrs = rt.Attrs<ProjectedAttentionAttrs>();
   const Tensor& y = rt.Output(kY);
-  const int64_t past = rt.HasInput(kPast) ? rt.Input(kPast).dim(3) : 0;
+  const int64_t past = rt.HasInput(at.past) ? rt.Input(at.past).dim(3) : 0;
   const int64_t head_size = (rt.Input(kWeights).dim(1) - y.dim(2)) / 2 / attrs.heads;
   return {.batch = y.dim(0),
           .heads = attrs.heads,
@@ -42,28 +42,7 @@ class ProjectedAttention final : public KernelBase,
     packed_ = PackWeight(ctx, kWeights, /*transposed=*/false);
   }
 
-  void Run(RuntimeContext& rt) const override {
-    const AttendOptions options = OptionsOf(rt);
-    const float* projected = Project(rt);
-    const int64_t columns = rt.Input(kWeights).dim(1);
-    const auto part = [&](int index, int64_t size) {
-      return ConstHeads{projected + index * options.heads * options.head_size,
-                        options.queries * columns, size, columns};
-    };
-    const auto cached = [&](int half, int64_t size) {
-      return AfterPast(rt, {options.batch, options.heads, options.queries, size},
-                       part(1 + half, size), HistoryOf(rt, kPast, kPresent, half));
-    };
-    Tensor& y = rt.Output(kY);
-    const float masked_score = rt.Attrs<ProjectedAttentionAttrs>().masked_score;
-    Attend<float>(options,
-                  {.query = part(0, options.head_size),
-                   .key = cached(0, options.head_size),
-                   .value = cached(1, options.value_size),
-                   .output = RowsByHead(y.MutableData<float>(), y.shape(), options.heads),
-                   .mask = ScoreAddends(rt, options, kMask, masked_score, kScoreBias)},
-                  rt);
-  }
+  void Run(RuntimeContext& rt) const override { AttendProjected(rt, {}, Project(rt)); }
 
  private:
   // Q, K and V side by side, in scratch memory.
@@ -89,6 +68,28 @@ class ProjectedAttention final : public KernelBase,
 };
 
 }  // namespace
+
+void AttendProjected(RuntimeContext& rt, const Places& at, const float* projected) {
+  const AttendOptions options = OptionsOf(rt, at);
+  const int64_t columns = rt.Input(kWeights).dim(1);
+  const auto part = [&](int index, int64_t size) {
+    return ConstHeads{projected + index * options.heads * options.head_size,
+                      options.queries * columns, size, columns};
+  };
+  const auto cached = [&](int half, int64_t size) {
+    return AfterPast(rt, {options.batch, options.heads, options.queries, size},
+                     part(1 + half, size), HistoryOf(rt, at.past, kPresent, half));
+  };
+  Tensor& y = rt.Output(kY);
+  const float masked_score = rt.Attrs<ProjectedAttentionAttrs>().masked_score;
+  Attend<float>(options,
+                {.query = part(0, options.head_size),
+                 .key = cached(0, options.head_size),
+                 .value = cached(1, options.value_size),
+                 .output = RowsByHead(y.MutableData<float>(), y.shape(), options.heads),
+                 .mask = ScoreAddends(rt, options, at.mask, masked_score, at.score_bias)},
+                rt);
+}
 
 void AddKernels(Registrar& registrar) { registrar.Kernel<ProjectedAttention>(kKey); }
 

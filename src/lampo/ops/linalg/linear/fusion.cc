@@ -21,7 +21,7 @@ struct Layer {
   ValueId bias = kNoValue;
   ValueId residual = kNoValue;
   LinearAttrs attrs;
-  const Node* coded = nullptr;  // the CodedLinear that it comes from, if any
+  const Node* source = nullptr;  // the Linear, or quantised form of one, that it adds to
 
   bool activates() const { return attrs.activation.value.kind != cpu::ActivationKind::kNone; }
 };
@@ -30,25 +30,32 @@ struct Layer {
 std::optional<Layer> SoleLayer(const Rewriter& rw, ValueId value) {
   using enum LinearAttrs::Input;
   const Node* node = rw.SoleProducer(value);
-  if (node == nullptr) return std::nullopt;
-  const bool coded = node->Is("lampo:CodedLinear") && rw.Type(value) == kFloat32;
-  if (!coded && !node->Is("lampo:Linear")) return std::nullopt;
+  if (node == nullptr || rw.Type(value) != kFloat32) return std::nullopt;
+  const bool coded = node->Is("lampo:CodedLinear");
+  if (!coded && !node->Is("lampo:Linear") && !node->Is("lampo:IntegerLinear")) return std::nullopt;
+  const LinearAttrs attrs =
+      coded ? node->Attrs<CodedLinearAttrs>().linear : node->Attrs<LinearAttrs>();
   return Layer{node->input(kX),
                node->input(kWeight),
                node->input(kBias),
                node->input(kResidual),
-               coded ? node->Attrs<CodedLinearAttrs>().linear : node->Attrs<LinearAttrs>(),
-               coded ? node : nullptr};
+               attrs,
+               node};
 }
 
 void ReplaceByLayer(Rewriter& rw, const Node& node, const Layer& layer) {
   ValueIds inputs{layer.x, layer.weight, layer.bias, layer.residual};
-  if (layer.coded == nullptr) {
+  const Node* source = layer.source;
+  if (source == nullptr) {
     return rw.Replace(node.output(), rw.Add("lampo:Linear", inputs, layer.attrs));
   }
-  inputs.push_back(layer.coded->input(CodedLinearAttrs::kScales));
-  inputs.push_back(layer.coded->input(CodedLinearAttrs::kZeroPoints));
-  const CodedLinearAttrs attrs{layer.attrs, layer.coded->Attrs<CodedLinearAttrs>().coding};
+  for (int i = LinearAttrs::kResidual + 1; i < source->op->input_count(); ++i) {
+    inputs.push_back(source->input(i));
+  }
+  if (!source->Is("lampo:CodedLinear")) {
+    return rw.Replace(node.output(), rw.Add(source->op->key(), inputs, layer.attrs));
+  }
+  const CodedLinearAttrs attrs{layer.attrs, source->Attrs<CodedLinearAttrs>().coding};
   rw.Replace(node.output(), rw.Add("lampo:CodedLinear", inputs, attrs));
 }
 

@@ -1,11 +1,11 @@
-#include "lampo/ops/linalg/matmul/shape.h"
+#include "lampo/ops/linalg/linear/shape.h"
+
 #include "lampo/op/registrar.h"
-#include "lampo/op/shapes_context.h"
 #include "lampo/ops/linalg/linear/attrs.h"
+#include "lampo/ops/linalg/matmul/shape.h"
 #include "lampo/ops/linalg/product/scratch.h"
 
 namespace lampo::ops::linear {
-namespace {
 
 using enum LinearAttrs::Input;
 
@@ -34,8 +34,6 @@ void InferLinear(ShapesContext& ctx) {
                 residual);
   }
 }
-
-}  // namespace
 
 void AddShapes(Registrar& registrar) {
   registrar.ShapeFn("lampo:Linear", InferLinear);

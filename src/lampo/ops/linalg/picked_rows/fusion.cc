@@ -43,7 +43,8 @@ void PickEarlier(Rewriter& rw, const Node& pick) {
   if (node == nullptr || node->deferred || node->output() != pick.input(0)) return;
   if (!PicksRows(rw, pick)) return;
   ValueIds inputs = node->inputs;
-  if (node->Is("lampo:Linear") || node->Is("lampo:CodedLinear")) {
+  if (node->Is("lampo:Linear") || node->Is("lampo:CodedLinear") ||
+      node->Is("lampo:IntegerLinear")) {
     for (const int index : {LinearAttrs::kX, LinearAttrs::kResidual}) {
       if (node->op->HasInput(index)) inputs[index] = PickFrom(rw, pick, inputs[index]);
     }

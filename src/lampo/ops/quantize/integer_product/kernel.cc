@@ -4,14 +4,12 @@
 
 #include "lampo/op/registrar.h"
 #include "lampo/ops/conv/conv/attrs.h"
+#include "lampo/ops/integer/byte_product/product.h"
+#include "lampo/ops/quantize/codes/codes.h"
 #include "lampo/ops/quantize/integer_product/multiply.h"
 
 namespace lampo::ops::integer_product {
 namespace {
-
-bool HasOneElementAtMost(RuntimeContext& rt, int index) {
-  return index == kNoInput || rt.Input(index).size() == 1;
-}
 
 // The matrix at a position of the batch, with its parameters, which differ along `line_axis`.
 QuantizedMatrix MatrixAt(RuntimeContext& rt, const QuantizedInput& input, const Shape& position,
@@ -30,23 +28,48 @@ QuantizedMatrix MatrixAt(RuntimeContext& rt, const QuantizedInput& input, const 
   return {&codes, start(codes), per_line(input.scale), per_line(input.zero_point)};
 }
 
+byte_product::ByteFactor BytesAt(RuntimeContext& rt, const QuantizedInput& input) {
+  byte_product::ByteFactor factor = byte_product::FactorOf(rt.Input(input.codes), {}, {});
+  if (input.zero_point != kNoInput) {
+    factor.zero_points = byte_product::ZeroPointsOf(rt, input.zero_point);
+  }
+  if (input.scale != kNoInput) {
+    factor.scales = {codes::WidenedInput(rt, input.scale), rt.Input(input.scale).shape()};
+  }
+  return factor;
+}
+
 class QuantizedMatMul final : public KernelBase {
  public:
   explicit QuantizedMatMul(const Operation& op) : inputs_(op) {}
 
+  void Prepare(PrepareContext& ctx) override {
+    const auto is_integer = [&](int index) {
+      return index == kNoInput || IsInteger(ctx.Input(index).dtype());
+    };
+    if (is_integer(inputs_.first.codes) && is_integer(inputs_.result.zero_point)) {
+      b_.Prepare(ctx, inputs_.second.codes);
+    }
+  }
+
   void Run(RuntimeContext& rt) const override {
+    Tensor& y = rt.Output(0);
+    if (IsFloat(rt.Input(inputs_.first.codes).dtype()) ||
+        IsFloat(rt.Input(inputs_.second.codes).dtype()) || IsFloat(y.dtype())) {
+      return MultiplyWithFloat8(rt);
+    }
+    b_.Multiply(BytesAt(rt, inputs_.first), BytesAt(rt, inputs_.second),
+                byte_product::OutputInto(y, rt, inputs_.result.scale), rt);
+  }
+
+ private:
+  void MultiplyWithFloat8(RuntimeContext& rt) const {
     const Tensor& a = rt.Input(inputs_.first.codes);
     const Tensor& b = rt.Input(inputs_.second.codes);
     const Tensor& y = rt.Output(0);
-    ProductSize size = {
+    const ProductSize size = {
         .m = a.rank() > 1 ? a.dim(-2) : 1, .n = b.rank() > 1 ? b.dim(-1) : 1, .k = a.dim(-1)};
-    Shape batch(y.shape().begin(), y.shape().begin() + std::max({a.rank(), b.rank(), 2}) - 2);
-    // Matrices that share B and their parameters are the rows of one.
-    if (b.rank() <= 2 && HasOneElementAtMost(rt, inputs_.first.scale) &&
-        HasOneElementAtMost(rt, inputs_.first.zero_point)) {
-      size.m = y.size() / size.n;
-      batch.clear();
-    }
+    const Shape batch(y.shape().begin(), y.shape().begin() + std::max({a.rank(), b.rank(), 2}) - 2);
     MultiplyAll(rt, size, inputs_.result, [&](int64_t product) {
       const Shape position = PositionOf(product, batch);
       return Factors{.a = MatrixAt(rt, inputs_.first, position, -2),
@@ -54,8 +77,8 @@ class QuantizedMatMul final : public KernelBase {
     });
   }
 
- private:
   Inputs inputs_;
+  byte_product::RightFactor b_;
 };
 
 // Whether an image is its own matrix of patches.

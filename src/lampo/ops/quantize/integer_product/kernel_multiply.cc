@@ -14,10 +14,6 @@
 namespace lampo::ops::integer_product {
 namespace {
 
-constexpr int64_t kRows = cpu::kIntegerBlockRows;
-constexpr int64_t kColumns = cpu::kIntegerBlockColumns;
-constexpr int64_t kDepth = cpu::kIntegerBlockDepth;
-
 IndexRange BlockAt(int64_t begin, int64_t most, int64_t total) {
   return {begin, std::min(begin + most, total)};
 }
@@ -34,6 +30,12 @@ void LoadLines(const PerLine& values, IndexRange lines, T* out) {
 
 const uint8_t* CodesOf(const QuantizedMatrix& matrix) {
   return reinterpret_cast<const uint8_t*>(matrix.codes->bytes()) + matrix.first;
+}
+
+cpu::ZeroPoints ZeroPointsFrom(const PerLine& zeros, int64_t line) {
+  if (zeros.tensor == nullptr) return {};
+  const auto* all = reinterpret_cast<const uint8_t*>(zeros.tensor->bytes());
+  return {all + zeros.first + (zeros.varies ? line : 0), zeros.varies};
 }
 
 // A block of one product's result, computed by one thread.
@@ -94,27 +96,33 @@ class Tile {
   int64_t RowStart(int64_t i) const { return (rows_.begin + i) * size_.n + columns_.begin; }
 
   void SumIntegers() {
-    int32_t row_zeros[kRows];
-    int32_t column_zeros[kColumns];
-    LoadLines(factors_.a.zero_point, rows_, row_zeros);
-    LoadLines(factors_.b.zero_point, columns_, column_zeros);
-    cpu::ByteMatrix a = {nullptr, size_.k, factors_.a.codes->dtype() == kInt8, row_zeros};
-    cpu::ByteMatrix b = {nullptr, size_.n, factors_.b.codes->dtype() == kInt8, column_zeros};
+    cpu::IntegerGemmArgs args = {.m = rows_.size(),
+                                 .n = columns_.size(),
+                                 .a = {nullptr, size_.k, 1, factors_.a.codes->dtype() == kInt8},
+                                 .a_zero = ZeroPointsFrom(factors_.a.zero_point, rows_.begin),
+                                 .b = {nullptr, size_.n, 1, factors_.b.codes->dtype() == kInt8},
+                                 .b_zero = ZeroPointsFrom(factors_.b.zero_point, columns_.begin),
+                                 .output = {.data = space_.terms, .stride = kColumns}};
     std::fill_n(space_.sums, rows_.size() * kColumns, 0);
     for (int64_t done = 0; done < size_.k; done += kDepth) {
       const IndexRange depth = BlockAt(done, kDepth, size_.k);
-      a.data = CodesOf(factors_.a) + rows_.begin * size_.k + done;
+      args.k = depth.size();
+      args.a.data = CodesOf(factors_.a) + rows_.begin * size_.k + done;
       if (size_.window != nullptr) {
         const auto gather = PatchesAreShifts(*size_.window) ? GatherShifts : GatherPatches<uint8_t>;
         gather(*size_.window, CodesOf(factors_.b), depth, columns_,
-               static_cast<uint8_t>(column_zeros[0]), space_.patches);
-        b.data = space_.patches;
-        b.stride = columns_.size();
+               args.b_zero.data != nullptr ? *args.b_zero.data : uint8_t{0}, space_.patches);
+        args.b.data = space_.patches;
+        args.b.row_stride = columns_.size();
       } else {
-        b.data = CodesOf(factors_.b) + done * size_.n + columns_.begin;
+        args.b.data = CodesOf(factors_.b) + done * size_.n + columns_.begin;
       }
-      cpu::AddIntegerProduct(rows_.size(), columns_.size(), depth.size(), a, b, space_.sums,
-                             space_.widened);
+      cpu::IntegerGemmPart(args, {0, args.m}, {0, args.n}, space_.product);
+      for (int64_t i = 0; i < args.m * kColumns; i += kColumns) {
+        for (int64_t j = i; j < i + args.n; ++j) {
+          space_.sums[j] = arithmetic::kWrappingAdd(space_.sums[j], space_.terms[j]);
+        }
+      }
     }
   }
 

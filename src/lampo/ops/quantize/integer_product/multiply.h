@@ -1,4 +1,4 @@
-// The blocked and threaded product behind the quantised matrix products and convolutions.
+// The general product behind the quantised convolutions, and the products of 8-bit floats.
 #pragma once
 
 #include <cstdint>

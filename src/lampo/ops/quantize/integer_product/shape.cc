@@ -1,6 +1,7 @@
 #include "lampo/ops/conv/conv/shape.h"
 
 #include "lampo/op/registrar.h"
+#include "lampo/ops/integer/byte_product/shape.h"
 #include "lampo/ops/linalg/matmul/shape.h"
 #include "lampo/ops/quantize/integer_product/inputs.h"
 #include "lampo/ops/quantize/integer_product/workspace.h"
@@ -18,22 +19,9 @@ void RequirePerTensor(ShapesContext& ctx, const QuantizedInput& input) {
   ForEachParameter(input, [&](int index) { ctx.RequireScalar(index); });
 }
 
-void RequireOneOrEach(ShapesContext& ctx, int index, const SymDim& count, std::string_view lines) {
-  if (ctx.InputRank(index) != 1) return ctx.RequireScalar(index);
-  ctx.Require(EqualOrOne(ctx.InputShape(index)[0], count), "{} is {}, but there are {} {}",
-              ctx.op().InputName(index), ctx.InputShape(index), count, lines);
-}
-
-// Parameters may differ along any axis of a factor but the one that is summed.
 void RequirePerLine(ShapesContext& ctx, const QuantizedInput& input, bool by_rows) {
-  SymShape shape = ctx.InputShape(input.codes);
-  if (shape.size() == 1) return RequirePerTensor(ctx, input);
-  shape[shape.size() - (by_rows ? 1 : 2)] = 1;
-  const SymDim& count = shape[shape.size() - (by_rows ? 2 : 1)];
-  ForEachParameter(input, [&](int index) {
-    if (ctx.InputRank(index) > 1) return ctx.RequireBroadcastsTo(index, shape);
-    RequireOneOrEach(ctx, index, count, by_rows ? "rows" : "columns");
-  });
+  ForEachParameter(
+      input, [&](int index) { byte_product::RequirePerLine(ctx, index, input.codes, by_rows); });
 }
 
 void InferMatMul(ShapesContext& ctx) {
@@ -50,13 +38,27 @@ void InferConv(ShapesContext& ctx) {
                                               ImageLayout::kChannelsFirst);
   ctx.SetOutputShape(0, shape);
   RequirePerTensor(ctx, inputs.first);
-  ForEachParameter(inputs.second,
-                   [&](int index) { RequireOneOrEach(ctx, index, shape[1], "output channels"); });
+  ForEachParameter(inputs.second, [&](int index) {
+    byte_product::RequireOneOrEach(ctx, index, shape[1], "output channels");
+  });
   RequirePerTensor(ctx, inputs.result);
   if (inputs.bias != kNoInput) conv::RequirePerChannel(ctx, inputs.bias, shape[1]);
 }
 
 SymDim Workspaces(ShapesContext& ctx) { return ScratchFor(ctx.threads(), sizeof(Workspace)); }
+
+SymDim MatMulScratch(ShapesContext& ctx) {
+  const Inputs inputs(ctx.op());
+  for (const int index : {inputs.first.codes, inputs.second.codes, inputs.result.zero_point}) {
+    if (index != kNoInput && IsFloat(ctx.InputType(index))) return Workspaces(ctx);
+  }
+  SymDim bytes = byte_product::ProductScratch(ctx);
+  for (const int scale : {inputs.first.scale, inputs.second.scale}) {
+    if (scale == kNoInput || ctx.InputType(scale) == kFloat32) continue;
+    bytes += ScratchFor(ElementCount(ctx.InputShape(scale)), sizeof(float));
+  }
+  return bytes;
+}
 
 }  // namespace
 
@@ -64,7 +66,7 @@ void AddShapes(Registrar& registrar) {
   for (const char* key : {"MatMulInteger", "QLinearMatMul"}) {
     registrar.ShapeFn(key, InferMatMul);
     registrar.FlopsFn(key, MatMulFlops);
-    registrar.PeakMemoryFn(key, Workspaces);
+    registrar.PeakMemoryFn(key, MatMulScratch);
   }
   for (const char* key : {"ConvInteger", "QLinearConv"}) {
     registrar.ShapeFn(key, InferConv);

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "lampo/cpu/elementwise.h"
 #include "lampo/cpu/grain.h"
-#include "lampo/cpu/reduce.h"
 #include "lampo/op/registrar.h"
 #include "lampo/ops/math/broadcast/compute_type.h"
 #include "lampo/ops/quantize/codes/codes.h"
@@ -16,6 +16,7 @@
 namespace lampo::ops::quantize_linear {
 namespace {
 
+using codes::WidenedInput;
 using cpu::BinaryOp;
 
 // Values, scales and zero points of this many elements stay in the first-level cache.
@@ -47,15 +48,6 @@ void ForEachChunk(RuntimeContext& rt, const ScaleLayout& layout, const float* al
     }
   };
   rt.pool().ParallelRanges(rt.Input(0).size(), cpu::kGrainElements, chunks);
-}
-
-const float* WidenedInput(RuntimeContext& rt, int index) {
-  if (!rt.HasInput(index)) return nullptr;
-  const Tensor& input = rt.Input(index);
-  if (input.dtype() == kFloat32) return input.Data<float>();
-  auto* wide = rt.Scratch<float>(input.size());
-  codes::Load(input.dtype(), input.bytes(), wide, input.size());
-  return wide;
 }
 
 DataType DivisionType(const QuantizeAttrs& attrs, DataType scale) {
@@ -103,6 +95,15 @@ void DivideDoubles(RuntimeContext& rt, const ScaleLayout& layout, const Chunk& c
   }
 }
 
+// The usual case: float32 values, and bytes with one scale and zero point.
+std::optional<cpu::ByteCoding> SharedCoding(RuntimeContext& rt, DataType values, DataType codes) {
+  if (values != kFloat32 || (codes != kUint8 && codes != kInt8) || rt.Input(1).size() != 1) {
+    return std::nullopt;
+  }
+  return cpu::ByteCoding{codes == kInt8, ElementAs<float>(rt.Input(1), 0),
+                         rt.HasInput(2) ? ElementAs<int32_t>(rt.Input(2), 0) : 0};
+}
+
 class Quantize final : public KernelBase {
  public:
   void Run(RuntimeContext& rt) const override {
@@ -111,6 +112,10 @@ class Quantize final : public KernelBase {
     Tensor& y = rt.Output(0);
     const ScaleLayout layout(x, rt.Input(1), attrs);
     const DataType precision = DivisionType(attrs, rt.Input(1).dtype());
+    if (const auto coding = SharedCoding(rt, x.dtype(), y.dtype());
+        coding && precision == kFloat32) {
+      return codes::QuantizeAll(x.Data<float>(), *coding, y.mutable_bytes(), x.size(), rt.pool());
+    }
     const Overflow overflow = attrs.saturate ? Overflow::kSaturate : Overflow::kInfinityOrNan;
     ForEachChunk(rt, layout, WidenedInput(rt, 1), WidenedInput(rt, 2), [&](const Chunk& chunk) {
       float quotients[kChunkLength];
@@ -129,6 +134,9 @@ class Dequantize final : public KernelBase {
   void Run(RuntimeContext& rt) const override {
     const Tensor& x = rt.Input(0);
     Tensor& y = rt.Output(0);
+    if (const auto coding = SharedCoding(rt, y.dtype(), x.dtype())) {
+      return codes::DequantizeAll(x.bytes(), *coding, y.MutableData<float>(), x.size(), rt.pool());
+    }
     const ScaleLayout layout(x, rt.Input(1), rt.Attrs<QuantizeAttrs>());
     ForEachChunk(rt, layout, WidenedInput(rt, 1), WidenedInput(rt, 2), [&](const Chunk& chunk) {
       float values[kChunkLength];
@@ -145,25 +153,10 @@ class DynamicQuantize final : public KernelBase {
  public:
   void Run(RuntimeContext& rt) const override {
     const Tensor& x = rt.Input(0);
-    const auto extreme = [&](cpu::ReduceOp op) {
-      float result = 0;
-      cpu::Reduce(op, {.length = x.size()}, x.Data<float>(), &result, rt.pool());
-      return result;
-    };
-    const float low = std::min(extreme(cpu::ReduceOp::kMin), 0.0f);
-    const float high = std::max(extreme(cpu::ReduceOp::kMax), 0.0f);
-    const float scale = high == low ? 1 : (high - low) / UINT8_MAX;
-    float zero_point = -low / scale;
-    std::byte* zero_code = rt.Output(2).mutable_bytes();
-    codes::Store(&zero_point, nullptr, kUint8, zero_code, 1);
-    codes::Load(kUint8, zero_code, &zero_point, 1);
-    *rt.Output(1).MutableData<float>() = scale;
-
-    ForEachChunk(rt, ScaleLayout(x), &scale, &zero_point, [&](const Chunk& chunk) {
-      float quotients[kChunkLength];
-      DivideFloats(x, chunk, kFloat32, quotients);
-      codes::Store(quotients, chunk.zero_points, kUint8, chunk.In(rt.Output(0)), chunk.count);
-    });
+    const cpu::ByteCoding coding = codes::QuantizeDynamically(
+        x.Data<float>(), rt.Output(0).mutable_bytes(), x.size(), rt.pool());
+    *rt.Output(1).MutableData<float>() = coding.scale;
+    *rt.Output(2).MutableData<uint8_t>() = static_cast<uint8_t>(coding.zero_point);
   }
 };
 

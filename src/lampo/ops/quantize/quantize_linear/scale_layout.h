@@ -11,11 +11,8 @@ namespace lampo::ops::quantize_linear {
 
 class ScaleLayout {
  public:
-  /// One scale for the whole of `x`, which is not empty.
-  explicit ScaleLayout(const Tensor& x) : inner_(x.size()) {}
-
   /// For inputs that have passed the shape function.
-  ScaleLayout(const Tensor& x, const Tensor& scale, const QuantizeAttrs& attrs) : ScaleLayout(x) {
+  ScaleLayout(const Tensor& x, const Tensor& scale, const QuantizeAttrs& attrs) : inner_(x.size()) {
     if (scale.size() == 1) return;
     const int axis = NormalizeAxis(attrs.axis, x.rank());
     length_ = x.dim(axis);
