@@ -14,7 +14,10 @@ namespace lampo::cpu {
 namespace {
 
 // A group of columns stays in the level-2 cache while the rows pass it, and repays FinishSums.
-constexpr int64_t kGroupColumns = 128;
+constexpr int64_t kGroupColumns = 256;
+// One row reads the weight just once, which is quickest in long streams.
+constexpr int64_t kOneRowColumns = kNibbleTileRows * kGroupColumns;
+constexpr int64_t kOneRowTaskBytes = 256 << 10;
 // Enough to hide the fetching of a group, and few enough to share that cache with it.
 constexpr int64_t kTaskRows = 16 * kNibbleTileRows;
 // With more rows, decoding the weight once is quicker than doing so for each.
@@ -42,16 +45,21 @@ void MultiplyDecoded(const CodedProduct& product, const Weight& b, int64_t k, in
       pool, product.scratch);
 }
 
-// `sum(rows, panels, sums)` writes rows of kGroupColumns.
+// `sum(rows, panels, sums)` writes rows that are kGroupColumns apart.
 void MultiplyInTiles(const CodedProduct& product, const NibbleLayout& layout, ThreadPool& pool,
                      FunctionRef<void(Extent rows, Extent panels, float* sums)> sum) {
   const int64_t n = layout.n;
   const int64_t panels = DivideRoundUp(n, layout.width);
-  const int64_t group_panels = kGroupColumns / layout.width;
+  const int64_t group_panels = (product.m == 1 ? kOneRowColumns : kGroupColumns) / layout.width;
   ThreadPool& used =
       PoolFor(static_cast<double>(product.m) * static_cast<double>(n * layout.k), pool);
   const int64_t row_parts = DivideRoundUp(product.m, kTaskRows);
-  const EvenParts parts(panels, std::min(panels, DivideRoundUp(TasksWanted(used), row_parts)));
+  int64_t wanted = DivideRoundUp(TasksWanted(used), row_parts);
+  if (product.m == 1) {
+    const int64_t each = panels * layout.panel_bytes() / (kOneRowTaskBytes * used.size());
+    wanted = std::min(wanted, std::max<int64_t>(each, 1) * used.size());
+  }
+  const EvenParts parts(panels, std::min(panels, wanted));
   RunMatrixTasks(row_parts * parts.count(), used, nullptr, 0, [&](int64_t task, float*) {
     const Extent part = parts[task % parts.count()];
     const Extent rows = FixedPart(product.m, kTaskRows, task / parts.count());

@@ -19,7 +19,9 @@ constexpr hn::RebindToSigned<Floats> di;
 using Ints = hn::Vec<decltype(di)>;
 constexpr int64_t kWidth = kNibbleVectors * kFloatLanes;
 constexpr int64_t kRowBytes = 4 * kWidth;
-constexpr uintptr_t kFetchDistance = 2048;  // bytes
+// A core reads four streams from memory about half as fast again as one.
+constexpr int64_t kStreams = 4;
+constexpr uintptr_t kFetchDistance = 768;  // bytes
 
 // Dot gives, for each lane, the sum of the products of four nibbles and four signed bytes, in a
 // form that Plus adds for a step. Widened gives such a sum times a factor below 2^15.
@@ -105,7 +107,7 @@ enum class Blocks : uint8_t { kShortSteps, kOneStep, kAny };
 // and they are those of its first two pieces and of its third.
 template <Blocks kBlocks, int kRows, int kPieces, int kSums>
 HWY_INLINE void SumBlock(const uint8_t* a, int64_t a_stride, int64_t depth, int64_t any_planes,
-                         const std::byte*& b, Ints (&sums)[kSums][kNibbleVectors]) {
+                         const std::byte* b, Ints (&sums)[kSums][kNibbleVectors]) {
   constexpr int kWords = kBlocks == Blocks::kShortSteps ? 2 : 4;
   const int64_t planes = kBlocks == Blocks::kOneStep ? 1 : any_planes;
   const int64_t end = kBlocks == Blocks::kAny ? depth : kWords * kWordDepth;
@@ -125,53 +127,69 @@ HWY_INLINE void SumBlock(const uint8_t* a, int64_t a_stride, int64_t depth, int6
     }
   };
   for (int plane = 0; plane < planes; ++plane) add_plane(b + plane * kRowBytes, 1 << (4 * plane));
-  b += end / kWordDepth * planes * kRowBytes;
+}
+
+// Takes the zero points out of a block's sums, and adds them to the results at their scales.
+template <int kRows, int kPieces, int kSums>
+HWY_INLINE void AddScaled(const Ints (&sums)[kSums][kNibbleVectors], const NibbleLayout& layout,
+                          const std::byte* header, const RowBlock* blocks, int64_t blocks_per_row,
+                          float* results, int64_t stride) {
+  const auto* scales = reinterpret_cast<const float*>(header);
+  const auto* zeros = reinterpret_cast<const uint8_t*>(header + kRowBytes);
+  LAMPO_UNROLLED for (int v = 0; v < kNibbleVectors; ++v) {
+    const hn::Rebind<uint8_t, Floats> d8;
+    const Ints zero = layout.zero_points == ZeroStorage::kCodes
+                          ? hn::PromoteTo(di, hn::LoadU(d8, zeros + v * kFloatLanes))
+                          : hn::Set(di, layout.uniform_zero);
+    const auto centred = [&](int i, int32_t row_sum) HWY_ATTR {
+      return hn::ConvertTo(d, hn::Sub(sums[i][v], hn::Mul(zero, hn::Set(di, row_sum))));
+    };
+    const FloatVector scale = hn::LoadU(d, scales + v * kFloatLanes);
+    LAMPO_UNROLLED for (int i = 0; i < kRows; ++i) {
+      const RowBlock& own = blocks[i * blocks_per_row];
+      FloatVector sum = centred(i, own.sum);
+      if constexpr (kPieces > 1) sum = hn::MulAdd(sum, hn::Set(d, 256), centred(1, own.last_sum));
+      float* total = results + i * stride + v * kFloatLanes;
+      hn::StoreU(hn::MulAdd(hn::Mul(sum, hn::Set(d, own.scale)), scale, hn::LoadU(d, total)), d,
+                 total);
+    }
+  }
 }
 
 template <Blocks kBlocks, int kRows, int kPieces>
 HWY_FLATTEN void SumPanels(const IntegerRows& a, int64_t row, const NibbleMatrix& matrix,
                            Extent panels, float* results, int64_t stride) {
   static_assert(kRows == 1 || kPieces == 1);
-  constexpr int kSums = kPieces == 1 ? kRows : 2;
   const NibbleLayout layout = matrix.layout();
   const int64_t header_bytes = layout.header_bytes();
+  const int64_t block_bytes = layout.block_bytes();
   const int64_t depth = a.depth;
   const int64_t blocks_per_row = a.blocks_per_row;
   const uint8_t* const bytes = a.BytesOf(row);
-  const std::byte* b = matrix.panel(panels.begin);
-  for (int64_t panel = 0; panel < panels.size; ++panel) {
-    FloatVector totals[kRows][kNibbleVectors];
-    ClearTile(totals);
+  for (int i = 0; i < kRows; ++i) std::fill_n(results + i * stride, panels.size * kWidth, 0.0f);
+  // The panels are cut into runs, which take turns after every block.
+  const int64_t run = DivideRoundUp(panels.size, kRows == 1 ? kStreams : 1);
+  const int64_t run_bytes = run * layout.panel_bytes();
+  for (int64_t lead = 0; lead < run; ++lead) {
+    const std::byte* lead_block = matrix.panel(panels.begin + lead);
     const RowBlock* block = a.BlocksOf(row);
-    for (int64_t first = 0; first < depth; first += layout.block, ++block) {
-      const auto* scales = reinterpret_cast<const float*>(b);
-      const auto* zeros = reinterpret_cast<const uint8_t*>(b + kRowBytes);
-      LAMPO_UNROLLED for (int line = 0; line < kRowBytes; line += 64) {
-        Fetch<3>(reinterpret_cast<uintptr_t>(b) + kFetchDistance + line);
-      }
-      b += header_bytes;
-      Ints sums[kSums][kNibbleVectors];
-      SumBlock<kBlocks, kRows, kPieces>(bytes + first, depth, std::min(layout.block, depth - first),
-                                        layout.planes, b, sums);
-      LAMPO_UNROLLED for (int v = 0; v < kNibbleVectors; ++v) {
-        const hn::Rebind<uint8_t, Floats> d8;
-        const Ints zero = layout.zero_points == ZeroStorage::kCodes
-                              ? hn::PromoteTo(di, hn::LoadU(d8, zeros + v * kFloatLanes))
-                              : hn::Set(di, layout.uniform_zero);
-        const auto centred = [&](int i, int32_t row_sum) HWY_ATTR {
-          return hn::ConvertTo(d, hn::Sub(sums[i][v], hn::Mul(zero, hn::Set(di, row_sum))));
-        };
-        const FloatVector scale = hn::LoadU(d, scales + v * kFloatLanes);
-        LAMPO_UNROLLED for (int i = 0; i < kRows; ++i) {
-          const RowBlock& own = block[i * blocks_per_row];
-          FloatVector sum = centred(i, own.sum);
-          if constexpr (kPieces > 1)
-            sum = hn::MulAdd(sum, hn::Set(d, 256), centred(1, own.last_sum));
-          totals[i][v] = hn::MulAdd(hn::Mul(sum, hn::Set(d, own.scale)), scale, totals[i][v]);
+    int64_t offset = 0;
+    for (int64_t first = 0; first < depth; first += layout.block, offset += block_bytes, ++block) {
+      for (int64_t panel = lead, at = offset; panel < panels.size; panel += run, at += run_bytes) {
+        const std::byte* header = lead_block + at;
+        LAMPO_UNROLLED for (int line = 0; line < kRowBytes; line += 64) {
+          Fetch<3>(reinterpret_cast<uintptr_t>(header) + kFetchDistance + line);
         }
+        // Otherwise the row's broadcasts would be taken out of this loop, and spilled.
+        const uint8_t* x = bytes + first;
+        asm volatile("" : "+r"(x));
+        Ints sums[kPieces == 1 ? kRows : 2][kNibbleVectors];
+        SumBlock<kBlocks, kRows, kPieces>(x, depth, std::min(layout.block, depth - first),
+                                          layout.planes, header + header_bytes, sums);
+        AddScaled<kRows, kPieces>(sums, layout, header, block, blocks_per_row,
+                                  results + panel * kWidth, stride);
       }
     }
-    StoreTile(totals, nullptr, 0, 0, results + panel * kWidth, stride);
   }
 }
 
