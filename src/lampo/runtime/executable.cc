@@ -7,6 +7,8 @@
 #include "lampo/base/cancellation.h"
 #include "lampo/base/error.h"
 
+#include "lampo/runtime/packed_codes.h"
+
 namespace lampo {
 namespace {
 
@@ -73,7 +75,7 @@ void Executable::AddWeightsTo(WeightTally& tally) const {
 }
 
 void Executable::Plan(std::span<const SymTensor> inputs, bool share_symbols) {
-  Graph graph = source_;
+  Graph graph = detail::WithCodesUnpacked(source_);
   SymbolMaker symbols(share_symbols);
   for (size_t i = 0; i < inputs.size(); ++i) {
     Port& port = graph.inputs[i];
@@ -104,7 +106,9 @@ std::vector<Value> Executable::Run(std::span<const Value> inputs, const RunOptio
   {
     const std::lock_guard lock(mutex_);
     const detail::Cancellation::Pause pause;
-    if (!plain_) plain_ = std::make_unique<const Program>(source_, Program::Kind::kPlain, context_);
+    if (!plain_)
+      plain_ = std::make_unique<const Program>(detail::WithCodesUnpacked(source_),
+                                               Program::Kind::kPlain, context_);
   }
   return plain_->Run(inputs, options).value();
 }

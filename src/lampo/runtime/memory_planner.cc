@@ -7,6 +7,7 @@
 #include "lampo/runtime/dimensions.h"
 #include "lampo/runtime/executable.h"
 #include "lampo/runtime/forecast.h"
+#include "lampo/runtime/packed_codes.h"
 #include "lampo/runtime/policies.h"
 #include "lampo/runtime/ports.h"
 #include "lampo/shapes/inference.h"
@@ -28,7 +29,8 @@ class MemoryPlanner::Impl {
         pool(options.intra_op_num_threads),
         context_{options.registry != nullptr ? *options.registry : Registry::Global(), pool,
                  options.graph_optimization_level, counter_},
-        source_(detail::GraphUnder(detail::GuardOf(options), model, context_.registry)) {
+        source_(detail::WithCodesPacked(
+            detail::GraphUnder(detail::GuardOf(options), model, context_.registry), model)) {
     if (context_.registry.Schemas().empty()) {
       Fail(ErrorKind::kUnsupported, "no operators are registered: call RegisterBuiltins() first");
     }
@@ -61,7 +63,7 @@ class MemoryPlanner::Impl {
       return *std::move(report);
     }
     // A session would run the graph as written, which either says what is wrong or takes the sizes.
-    Graph graph = source_;
+    Graph graph = detail::WithCodesUnpacked(source_);
     graph.RemoveUnusedNodes();
     for (size_t i = 0; i < shapes.size(); ++i) {
       SymTensor& info = graph.value(graph.inputs[i].value).info = SymTensor(inputs[i].info.type);

@@ -8,6 +8,7 @@
 #include "lampo/graph/from_model.h"
 #include "lampo/passes/fold.h"
 #include "lampo/precision/convert_precision.h"
+#include "lampo/runtime/packed_codes.h"
 #include "lampo/runtime/run_node.h"
 #include "lampo/shapes/inference.h"
 
@@ -83,7 +84,9 @@ Graph GraphUnder(const SchemaGuard& guard, const ModelProto& model, const Regist
 }
 
 void AdmitGraph(const SchemaGuard& guard, const Graph& graph) {
-  if (guard.policies().deterministic && MayRefuseSomeNode(guard, graph)) AdmitNodes(guard, graph);
+  if (guard.policies().deterministic && MayRefuseSomeNode(guard, graph)) {
+    AdmitNodes(guard, WithCodesUnpacked(graph));
+  }
 }
 
 }  // namespace lampo::detail

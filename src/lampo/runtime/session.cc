@@ -15,6 +15,7 @@
 #include "lampo/runtime/executable.h"
 #include "lampo/runtime/feeds.h"
 #include "lampo/runtime/memory_limit.h"
+#include "lampo/runtime/packed_codes.h"
 #include "lampo/runtime/policies.h"
 #include "lampo/runtime/ports.h"
 #include "lampo/runtime/session_parts.h"
@@ -76,7 +77,8 @@ class Session::Impl {
         reference_(options.reference),
         guard_(detail::GuardOf(options)),
         seed_(options.seed),
-        source_(detail::GraphUnder(guard_, model, context_.registry)),
+        source_(
+            detail::WithCodesPacked(detail::GraphUnder(guard_, model, context_.registry), model)),
         checker_(source_) {
     if (options.memory_limit) limit_.emplace(*options.memory_limit);
     RequireKernels(source_, context_.registry);

@@ -124,4 +124,9 @@ def test_a_tied_table_is_kept_packed(dtype):
     table = codes.astype(np.float64) * np.repeat(scales, 64, axis=1)
     expected = (table[feeds["ids"]] @ table.T).astype(np.float32)
     check_model(model, feeds, expected=[expected], rtol=1e-5, atol=1e-6)
-    assert lampo.plan_memory(model).weights_bytes < expected.itemsize * codes.size * 0.6
+    # The file's own copy, and one for each of the two readers.
+    packed = codes.size * ml_dtypes.iinfo(dtype).bits // 8 + scales.nbytes
+    session = lampo.InferenceSession(model)
+    assert session.get_memory_usage().weights_bytes == lampo.plan_memory(model).weights_bytes
+    assert session.get_memory_usage().weights_bytes <= 3 * packed
+    assert_same(session.run(["table"], feeds), [table.astype(np.float32)])
