@@ -40,6 +40,8 @@ class Decoder {
   bool Flag() { return Within(0, 2) != 0; }
   /// The length of a list whose items follow.
   size_t Count();
+  /// The bytes that have not been read.
+  int64_t left() const { return static_cast<int64_t>(bytes_.size() - position_); }
   /// A Text, left where it lies.
   Bytes Piece();
   std::string Text() { return std::string(Piece().view()); }

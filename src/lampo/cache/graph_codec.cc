@@ -225,15 +225,29 @@ class GraphReader {
       std::string name = in_.Text();
       graph_.AddValue(std::move(name), ReadInfo());
     }
-    for (size_t count = in_.Count(); count > 0; --count) graph_.AddNode(ReadNode());
+    std::vector<bool> produced(graph_.value_count());
+    for (size_t count = in_.Count(); count > 0; --count) {
+      for (const ValueId output : graph_.AddNode(ReadNode()).outputs) {
+        if (output == kNoValue) continue;
+        if (produced[output]) FailAsDamaged();
+        produced[output] = true;
+      }
+    }
     for (ValueId id = 0; id < graph_.value_count(); ++id) {
-      for (NodeId& reader : graph_.value(id).consumers) reader = in_.Within(0, graph_.node_count());
+      // Only their order is news.
+      std::vector<NodeId>& readers = graph_.value(id).consumers;
+      const std::vector<NodeId> sorted = readers;
+      for (NodeId& reader : readers) reader = in_.Within(0, graph_.node_count());
+      std::vector<NodeId> read = readers;
+      std::sort(read.begin(), read.end());
+      if (read != sorted) FailAsDamaged();
     }
     graph_.inputs = ReadPorts(source_.inputs);
     graph_.defaulted_inputs = ReadPorts(source_.defaulted_inputs);
     graph_.SetOutputs(ReadPorts(source_.outputs()));
     for (size_t count = in_.Count(); count > 0; --count) {
-      graph_.guards.push_back({static_cast<Relation>(in_.Number()), ReadDim(), ReadDim()});
+      const int relation = in_.Within(0, static_cast<int>(Relation::kBroadcastable) + 1);
+      graph_.guards.push_back({static_cast<Relation>(relation), ReadDim(), ReadDim()});
     }
     return std::move(graph_);
   }
@@ -258,6 +272,7 @@ class GraphReader {
     info.type.form = static_cast<ValueForm>(in_.Within(0, kValueFormCount));
     info.type.dtype = ReadType();
     info.shape = ReadDims();
+    if (info.shape && info.shape->size() > kMaxRank) FailAsDamaged();
     info.elements = ReadDims();
     info.constant = ReadConstant();
     return info;
@@ -274,6 +289,7 @@ class GraphReader {
       return shared.Reshaped(shape);
     }
     if (dtype == kString) {
+      if (ElementCount(shape) > in_.left()) FailAsDamaged();
       Tensor texts(dtype, shape);
       std::generate_n(texts.MutableData<std::string>(), texts.size(), [&] { return in_.Text(); });
       return texts;
@@ -308,6 +324,10 @@ class GraphReader {
       ids->resize(in_.Count());
       for (ValueId& id : *ids) id = in_.Within(kNoValue, graph_.value_count());
     }
+    if (std::ssize(node.inputs) < node.op->input_count() ||
+        std::ssize(node.outputs) != node.op->output_count()) {
+      FailAsDamaged();
+    }
     node.position = static_cast<int>(in_.Number());
     node.deferred = in_.Flag();
     node.subgraphs.resize(in_.Count());
@@ -315,7 +335,7 @@ class GraphReader {
       const auto& shared = source_.node(in_.Within(0, source_.node_count())).subgraphs;
       subgraph = shared[in_.Within(0, std::ssize(shared))];
       subgraph.attribute = in_.Text();
-      subgraph.first_capture = static_cast<int>(in_.Number());
+      subgraph.first_capture = in_.Within(0, std::ssize(node.inputs) - subgraph.capture_count + 1);
       subgraph.input_info.resize(in_.Count());
       for (SymTensor& info : subgraph.input_info) info = ReadInfo();
     }

@@ -9,19 +9,23 @@ namespace lampo::cache {
 
 std::string SealPathFor(const std::string& entry_path) { return entry_path + ".seal"; }
 
+Seal DecodeSeal(const Bytes& contents) {
+  Decoder file(contents);
+  const Bytes body = file.Piece();
+  if (file.Hash() != DigestOf(body.view())) FailAsDamaged();
+  Decoder in(body);
+  Seal seal{in.Hash()};
+  for (int64_t& part : seal.entry_stamp) part = in.Number();
+  seal.model_stamps.resize(in.Count());
+  for (FileStamp& stamp : seal.model_stamps) {
+    for (int64_t& part : stamp) part = in.Number();
+  }
+  return seal;
+}
+
 Seal ReadSeal(const std::string& entry_path) {
   try {
-    Decoder file(StampedFile(SealPathFor(entry_path)).Contents(kLargestCopiedFile));
-    const Bytes body = file.Piece();
-    if (file.Hash() != DigestOf(body.view())) return {};
-    Decoder in(body);
-    Seal seal{in.Hash()};
-    for (int64_t& part : seal.entry_stamp) part = in.Number();
-    seal.model_stamps.resize(in.Count());
-    for (FileStamp& stamp : seal.model_stamps) {
-      for (int64_t& part : stamp) part = in.Number();
-    }
-    return seal;
+    return DecodeSeal(StampedFile(SealPathFor(entry_path)).Contents(kLargestCopiedFile));
   } catch (const Error&) {
     return {};
   }

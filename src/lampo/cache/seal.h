@@ -22,6 +22,9 @@ struct Seal {
 
 std::string SealPathFor(const std::string& entry_path);
 
+/// Throws if the contents are not a whole seal.
+Seal DecodeSeal(const Bytes& contents);
+
 /// One that is missing or damaged reads as empty, and so matches nothing.
 Seal ReadSeal(const std::string& entry_path);
 

@@ -17,14 +17,17 @@ namespace {
 
 using detail::ImportedVersion;
 
-void SubstituteAttributes(Repeated<NodeProto>& nodes, const Attributes& arguments) {
+void SubstituteAttributes(Repeated<NodeProto>& nodes, const Attributes& arguments,
+                          detail::FunctionTable& functions) {
   for (NodeProto& node : nodes) {
     // Subgraphs go first, since references inside a graph that the caller passes are the caller's.
-    detail::EditEachSubgraph(node, [&](GraphProto& g) { SubstituteAttributes(g.node, arguments); });
+    detail::EditEachSubgraph(
+        node, [&](GraphProto& g) { SubstituteAttributes(g.node, arguments, functions); });
     for (AttributeProto& attribute : std::exchange(node.attribute, {})) {
       if (attribute.ref_attr_name->empty()) {
         node.attribute.push_back(std::move(attribute));
       } else if (const auto argument = detail::ResolveReference(attribute, arguments)) {
+        functions.CountCopy(*argument);
         node.attribute.push_back(*argument);
       }
     }
@@ -98,9 +101,8 @@ class Inliner {
   Repeated<NodeProto> Instantiate(const NodeProto& call, const FunctionProto& function,
                                   Repeated<ValueInfoProto>& declared) {
     detail::CheckCallArity(function, call.input.size(), call.output.size());
-    if (nodes_added_ + functions_.ExpandedSize(function) >= detail::kMostNodes) {
-      Fail(ErrorKind::kInvalidModel, "the model has more than {} nodes", detail::kMostNodes);
-    }
+    detail::CheckNodeCount(nodes_added_ + functions_.ExpandedSize(function));
+    functions_.CountCopy(function);
     Repeated<NodeProto> body = function.node;
     detail::NameMap values;
     for (size_t i = 0; i < function.input.size(); ++i) {
@@ -125,7 +127,7 @@ class Inliner {
     Attributes arguments = detail::ShareAttributes(call.attribute);
     for (auto& fallback : detail::ShareAttributes(defaults.attribute))
       arguments.push_back(fallback);
-    SubstituteAttributes(body, arguments);
+    SubstituteAttributes(body, arguments, functions_);
     detail::ForEachNestedNode(body, [&](const NodeProto&) { ++nodes_added_; });
 
     for (const OperatorSetIdProto& opset : function.opset_import) {

@@ -10,13 +10,13 @@
 #include "lampo/op/overrides.h"
 #include "lampo/proto/messages.h"
 #include "lampo/symbolic/type_proto.h"
+#include "lampo/tensor/sparse_allowance.h"
 #include "lampo/tensor/tensor_proto.h"
 
 namespace lampo {
 namespace {
 
 using detail::kDeepestNesting;
-using detail::kMostNodes;
 
 std::shared_ptr<const AttributeProto> ShareAttribute(const Repeated<AttributeProto>& list,
                                                      size_t i) {
@@ -67,6 +67,11 @@ class ModelReader {
 
   Graph Read() {
     if (!model_.graph.has_value()) Fail(ErrorKind::kInvalidModel, "the model has no graph");
+    detail::CheckNodeCount(functions_.ExpandedSize(
+        model_.graph->node, [&](const NodeProto& call, const FunctionProto* caller) {
+          const CallFrame frame{.opsets = caller ? &caller->opset_import : &model_.opset_import};
+          return ReplacesFunction(OpKey(*call.domain, *call.op_type), call, frame);
+        }));
     Graph graph;
     const CallFrame frame{.opsets = &model_.opset_import};
     NameScope scope{graph, frame};
@@ -81,6 +86,7 @@ class ModelReader {
                                                      : SymTensor::Of(ViewTensorProto(tensor)));
     }
     for (const SparseTensorProto& tensor : proto.sparse_initializer) {
+      sparse_allowance_.Spend(tensor);
       scope.Define(*tensor.values->name, options_.for_shapes
                                              ? OutlineOfWeight(tensor)
                                              : SymTensor::Of(TensorFromProto(tensor)));
@@ -139,9 +145,8 @@ class ModelReader {
   }
 
   void ReadNode(const NodeProto& proto, NameScope& scope) {
-    if (++nodes_read_ > kMostNodes) {
-      Fail(ErrorKind::kInvalidModel, "the model has more than {} nodes", kMostNodes);
-    }
+    // Counted again, since a graph that is passed to a function may be read any number of times.
+    detail::CheckNodeCount(++nodes_read_);
     Operation::Spec spec = Operation::Spec::Of(proto);
     if (!spec.name.empty()) spec.name.insert(0, scope.frame.prefix);
     const std::string label = spec.name.empty() ? Format("a {} node", Quote(spec.key))
@@ -198,6 +203,7 @@ class ModelReader {
     node.inputs.resize(node.op->input_count());
     node.outputs.resize(node.op->output_count());
     for (const auto& attribute : node.op->spec().attributes) {
+      if (attribute->sparse_tensor.has_value()) sparse_allowance_.Spend(*attribute->sparse_tensor);
       if (!attribute->g.has_value()) continue;
       auto graph = std::make_shared<Graph>();
       NameScope inner{*graph, scope.frame, &scope};
@@ -220,6 +226,7 @@ class ModelReader {
       }
     }
     detail::CheckCallArity(function, call.inputs.size(), call.outputs.size());
+    functions_.CountCopy(function);
     CallFrame frame{&scope.frame, &function, &function.opset_import, spec.attributes,
                     Format("{}#{}/", *function.name, nodes_read_)};
     for (size_t i = 0; i < function.attribute_proto.size(); ++i) {
@@ -245,7 +252,7 @@ class ModelReader {
   }
 
   // Puts the caller's value in place of each reference, and drops those that it has none for.
-  static Attributes ResolveAttributes(const NodeProto& node, const CallFrame& frame) {
+  Attributes ResolveAttributes(const NodeProto& node, const CallFrame& frame) {
     Attributes resolved;
     for (size_t i = 0; i < node.attribute.size(); ++i) {
       const AttributeProto& attribute = node.attribute[i];
@@ -258,6 +265,7 @@ class ModelReader {
              Quote(*attribute.name), Quote(*attribute.ref_attr_name));
       }
       if (auto argument = detail::ResolveReference(attribute, frame.arguments)) {
+        functions_.CountCopy(*argument);
         resolved.push_back(std::move(argument));
       }
     }
@@ -287,6 +295,7 @@ class ModelReader {
   const Registry& registry_;
   GraphReadOptions options_;
   detail::FunctionTable functions_;
+  detail::SparseAllowance sparse_allowance_;
   int depth_ = 0;
   int64_t nodes_read_ = 0;
 };

@@ -1,6 +1,13 @@
 #include "lampo/passes/fold.h"
 
 #include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "lampo/base/error.h"
+#include "lampo/base/memory_meter.h"
+#include "lampo/passes/fold_allowance.h"
+#include "lampo/shapes/flops.h"
 
 namespace lampo {
 namespace {
@@ -10,6 +17,10 @@ constexpr int64_t kSmallResult = int64_t{64} << 10;
 constexpr int64_t kLargestExpansion = int64_t{16} << 20;
 // Widening a weight from a byte to float32.
 constexpr int64_t kLargestGrowth = 4;
+// Their shapes do not tell how long these take, and no model applies them to its weights.
+constexpr std::array<std::string_view, 7> kUnforeseeable = {
+    "Det",      "GridSample",     "ImageDecoder", "MaxRoiPool", "NonMaxSuppression",
+    "RoiAlign", "TfIdfVectorizer"};
 
 bool OutputsAreResolved(const Graph& graph, const Node& node) {
   return std::all_of(node.outputs.begin(), node.outputs.end(), [&](ValueId id) {
@@ -19,21 +30,64 @@ bool OutputsAreResolved(const Graph& graph, const Node& node) {
   });
 }
 
-bool IsWorthFolding(const Graph& graph, const Node& node, int64_t input_bytes, FoldSize size) {
-  int64_t budget = size == FoldSize::kSmall
-                       ? kSmallResult
-                       : std::max(kLargestExpansion, kLargestGrowth * input_bytes);
+int64_t CharactersRead(const Graph& graph, const Node& node) {
+  int64_t count = 0;
+  for (const SymTensor* input : graph.InputInfo(node)) {
+    if (input == nullptr || input->dtype() != kString) continue;
+    for (const std::string& text : input->constant.Span<std::string>()) count += std::ssize(text);
+  }
+  return count;
+}
+
+// The bytes of the node's results, if they are worth computing ahead.
+std::optional<int64_t> BytesWorthFolding(const Graph& graph, const Node& node, int64_t input_bytes,
+                                         FoldSize size) {
+  const int64_t budget = size == FoldSize::kSmall
+                             ? kSmallResult
+                             : std::max(kLargestExpansion, kLargestGrowth * input_bytes);
+  int64_t bytes = 0;
   for (const ValueId id : node.outputs) {
     if (id == kNoValue) continue;
     const SymTensor& info = graph.value(id).info;
-    if (!info.type.is_tensor() || !info.type.known()) return false;
+    if (!info.type.is_tensor() || !info.type.known()) return {};
     const std::optional<Shape> shape = info.shape ? ToShape(*info.shape) : std::nullopt;
     // A size that depends on data is taken to be like that of the data.
     const int64_t count = shape ? ElementCount(*shape) : input_bytes;
-    if (count > budget / ElementSize(info.dtype())) return false;
-    budget -= count * ElementSize(info.dtype());
+    // Any one string may be made of all that the node reads.
+    const int64_t each =
+        ElementSize(info.dtype()) + (info.dtype() == kString ? CharactersRead(graph, node) : 0);
+    if (count > (budget - bytes) / each) return {};
+    bytes += count * each;
   }
-  return true;
+  return bytes;
+}
+
+bool SpendAllowance(const Graph& graph, const Node& node, int64_t bytes) {
+  using detail::FoldAllowance;
+  if (node.op->schema()->domain == "ai.onnx.ml" ||
+      std::count(kUnforeseeable.begin(), kUnforeseeable.end(), node.op->key()) != 0) {
+    return false;
+  }
+  try {
+    const SymDim flops = NodeFlops(graph, node);
+    return flops.is_constant() &&
+           FoldAllowance::Spend(bytes + flops.constant() / FoldAllowance::kFlopsPerByte);
+  } catch (const Error&) {
+    return false;  // the count overflows
+  }
+}
+
+// Nothing if the kernel's scratch, or a result whose size depends on data, is too large.
+std::vector<Value> EvaluateMetered(const Node& node, std::span<const Value> inputs,
+                                   const ConstantEvaluator& evaluate, int64_t result_bytes) {
+  const int64_t limit = result_bytes + detail::FoldAllowance::Left();
+  const MemoryMeter::Scope metered(std::make_shared<MemoryMeter>(limit, 0));
+  try {
+    return evaluate(node.op, inputs);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kOutOfMemory) throw;
+    return {};
+  }
 }
 
 void ComputeOutputs(Graph& graph, const Node& node, const ConstantEvaluator& evaluate,
@@ -58,11 +112,17 @@ void ComputeOutputs(Graph& graph, const Node& node, const ConstantEvaluator& eva
     }
     return;
   }
-  if (!IsWorthFolding(graph, node, input_bytes, size)) return;
-  const std::vector<Value> outputs = evaluate(node.op, inputs);
+  const std::optional<int64_t> bytes = BytesWorthFolding(graph, node, input_bytes, size);
+  // Gather and Slice take small parts of a large table, perhaps thousands of times.
+  const bool reads_part = node.Is("Gather") || node.Is("Slice");
+  if (!bytes || !SpendAllowance(graph, node, *bytes + (reads_part ? *bytes : input_bytes))) return;
+  const std::vector<Value> outputs = EvaluateMetered(node, inputs, evaluate, *bytes);
+  int64_t unforeseen = -*bytes;
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (node.outputs[i] != kNoValue) graph.value(node.outputs[i]).info = SymTensor::Of(outputs[i]);
+    unforeseen += outputs[i].tensor().byte_size();
   }
+  if (unforeseen > 0) detail::FoldAllowance::Spend(unforeseen);
   for (const Value& input : inputs) input.tensor().Evict();
 }
 

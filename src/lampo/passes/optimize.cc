@@ -9,6 +9,7 @@
 #include "lampo/op/registry_layers.h"
 #include "lampo/passes/coded_weights.h"
 #include "lampo/passes/duplicates.h"
+#include "lampo/passes/fold_allowance.h"
 #include "lampo/passes/rewriter.h"
 #include "lampo/passes/tally.h"
 #include "lampo/precision/widen.h"
@@ -100,6 +101,7 @@ void RunPasses(Graph& graph, GraphOptimizationLevel level, const Registry& regis
                const ConstantEvaluator& evaluate, RuleTally& tally) {
   const bool basic = level >= GraphOptimizationLevel::kBasic;
   const ConstantEvaluator none;
+  const detail::FoldAllowance allowance(graph);
   // Rules know a node by its operator's name, so one with a user's meaning goes by another. So does
   // one with no schema, whose inputs and attributes nothing has checked.
   std::vector<std::pair<NodeId, std::shared_ptr<const Operation>>> disguised;

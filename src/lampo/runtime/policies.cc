@@ -7,6 +7,7 @@
 #include "lampo/gradients/gradient_nodes.h"
 #include "lampo/graph/from_model.h"
 #include "lampo/passes/fold.h"
+#include "lampo/passes/fold_allowance.h"
 #include "lampo/precision/convert_precision.h"
 #include "lampo/runtime/packed_codes.h"
 #include "lampo/runtime/run_node.h"
@@ -46,6 +47,7 @@ void FoldIfConstant(Graph& graph, const Node& node) {
 }
 
 void AdmitNodes(const SchemaGuard& guard, Graph graph) {
+  const detail::FoldAllowance allowance(graph);
   for (const NodeId id : graph.Order()) {
     const Node& node = graph.node(id);
     std::vector<const Tensor*> constants;

@@ -7,6 +7,7 @@
 
 #include "lampo/base/error.h"
 #include "lampo/base/file_mapping.h"
+#include "lampo/passes/fold_allowance.h"
 #include "lampo/runtime/executable.h"
 #include "lampo/runtime/frame.h"
 #include "lampo/runtime/run_node.h"
@@ -54,6 +55,7 @@ Program::Program(Graph graph, Kind kind, const CompileContext& context)
     CreateSteps(kind, context);
     return;
   }
+  const detail::FoldAllowance allowance(graph_);  // for the subgraphs too
   const auto optimize = [&](Graph& given) {
     Optimize(given, context.level, context.registry,
              [this](const auto& op, std::span<const Value> inputs) {

@@ -149,9 +149,14 @@ SymDim operator-(const SymDim& a) { return 0 - a; }
 SymDim operator*(const SymDim& a, const SymDim& b) {
   if (BothConstant(a, b)) return CheckedMul(a.constant(), b.constant());
   if (a == 1 || b == 1) return a == 1 ? b : a;
+  const Polynomial left = Expand(a);
   const Polynomial right = Expand(b);
+  // The result would be given up anyway, but only after each term had been made.
+  if (left.size() * right.size() > detail::kLargestTree) {
+    return SymDim::Unknown(a.range() * b.range());
+  }
   Polynomial terms;
-  for (const Term& x : Expand(a)) {
+  for (const Term& x : left) {
     for (const Term& y : right) terms.push_back(detail::MultiplyTerms(x, y));
   }
   return Collect(std::move(terms));

@@ -16,6 +16,30 @@ void RequireOfRow(bool holds) {
   if (!holds) Fail("a saved expression is malformed");
 }
 
+// Whether the operands are what every operation on an expression of this kind takes for granted.
+bool HasFittingOperands(const ExprKey& key) {
+  const size_t count = key.operands.size();
+  const auto all_simpler = [&] {
+    return std::all_of(key.operands.begin(), key.operands.end(), [&](const SymDim& operand) {
+      return !operand.is_constant() && operand.expr()->kind < key.kind;
+    });
+  };
+  if (key.coefficients.size() != (key.kind == ExprKind::kSum ? count : 0)) return false;
+  switch (key.kind) {
+    case ExprKind::kSymbol:
+      return count == 0;
+    case ExprKind::kUnknown:
+      return count <= 1;
+    case ExprKind::kProduct:
+      return count >= 2 && all_simpler();
+    case ExprKind::kSum:
+      return count >= 1 && all_simpler() &&
+             std::count(key.coefficients.begin(), key.coefficients.end(), 0) == 0;
+    default:
+      return key.kind < ExprKind::kProduct && count == 2;
+  }
+}
+
 }  // namespace
 
 int64_t DimTable::Add(const SymDim& dim) {
@@ -62,7 +86,7 @@ std::vector<SymDim> DimsFromRows(std::span<const DimRow> rows) {
       dims.emplace_back(row.numbers[0]);
       continue;
     }
-    RequireOfRow(row.numbers.size() >= kRowFields);
+    RequireOfRow(row.numbers.size() >= kRowFields && row.numbers[kRowLow] <= row.numbers[kRowHigh]);
     ExprKey key{.kind = static_cast<ExprKind>(row.numbers[kRowKind]),
                 .coefficients = {row.numbers.begin() + kRowFields, row.numbers.end()},
                 .constant = row.numbers[kRowConstant],
@@ -72,16 +96,13 @@ std::vector<SymDim> DimsFromRows(std::span<const DimRow> rows) {
       RequireOfRow(place >= 0 && place < std::ssize(dims));
       key.operands.push_back(dims[place]);
     }
+    RequireOfRow(HasFittingOperands(key));
     if (key.kind == ExprKind::kUnknown) {
       RequireOfRow(key.constant >= 0 && key.constant < std::ssize(rows));
       while (std::ssize(serials) <= key.constant) {
         serials.push_back(SymDim::Unknown().expr()->constant);
       }
       key.constant = serials[key.constant];
-    } else if (key.kind == ExprKind::kSum) {
-      RequireOfRow(key.coefficients.size() == key.operands.size());
-    } else if (key.kind != ExprKind::kSymbol) {
-      RequireOfRow(key.kind < ExprKind::kSum && key.operands.size() >= 2);
     }
     dims.push_back(Expr::Intern(std::move(key)));
   }

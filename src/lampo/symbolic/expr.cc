@@ -9,12 +9,10 @@
 
 #include "lampo/base/checked.h"
 #include "lampo/base/error.h"
+#include "lampo/symbolic/polynomial.h"
 
 namespace lampo::detail {
 namespace {
-
-// Real models stay below a tenth of this. It bounds the time and the stack of every operation.
-constexpr int kLargestTree = 500;
 
 // The table does not own its nodes: each leaves when its last reference goes.
 struct ExprTable {

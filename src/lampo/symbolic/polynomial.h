@@ -9,6 +9,10 @@
 
 namespace lampo::detail {
 
+/// An expression with more parts becomes an Unknown. Real models stay below a tenth of this. It
+/// bounds the time and the stack of every operation.
+inline constexpr int kLargestTree = 500;
+
 /// A coefficient times factors, which are sorted and are neither sums nor products.
 struct Term {
   int64_t coefficient = 1;

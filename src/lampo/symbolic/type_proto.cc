@@ -11,6 +11,9 @@ namespace {
 SymTensor DeclaredTensor(int32_t elem_type, const Child<TensorShapeProto>& declared) {
   SymTensor tensor(elem_type == 0 ? kUndefined : DataTypeFromOnnx(elem_type));
   if (!declared.has_value()) return tensor;
+  if (declared->dim.size() > kMaxRank) {
+    Fail("rank {} is above the limit of {}", declared->dim.size(), kMaxRank);
+  }
   SymShape shape = UnknownShape(declared->dim.size());
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     const TensorShapeProto::Dimension& dim = declared->dim[axis];

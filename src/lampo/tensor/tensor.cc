@@ -5,11 +5,14 @@
 #include <utility>
 
 #include "lampo/base/error.h"
+#include "lampo/base/memory_meter.h"
 
 namespace lampo {
 namespace {
 
 struct StringStorage final : Storage {
+  explicit StringStorage(int64_t bytes) : charge(bytes) {}
+  MemoryMeter::Charge charge;
   std::vector<std::string> strings;
 };
 
@@ -60,7 +63,7 @@ void Tensor::Allocate() {
     SetData(buffer.data, std::move(buffer.owner));
     return;
   }
-  auto storage = std::make_shared<StringStorage>();
+  auto storage = std::make_shared<StringStorage>(byte_size());
   try {
     storage->strings.resize(size_);
   } catch (const std::bad_alloc&) {

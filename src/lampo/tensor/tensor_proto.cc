@@ -8,6 +8,7 @@
 #include "lampo/base/error.h"
 #include "lampo/proto/messages.h"
 #include "lampo/tensor/convert.h"
+#include "lampo/tensor/sparse_allowance.h"
 
 namespace lampo {
 namespace {
@@ -160,6 +161,7 @@ Tensor TensorFromProto(const SparseTensorProto& proto) {
     Fail(ErrorKind::kInvalidModel, "a sparse tensor of shape {} has values {} but indices {}",
          shape, values, indices);
   }
+  detail::SparseAllowance().Spend(proto);
   Tensor dense = Tensor::Zeros(values.dtype(), shape);
   const std::vector<int64_t> coordinates = ToVector<int64_t>(indices);
   const int64_t size = ElementSize(dense.dtype());

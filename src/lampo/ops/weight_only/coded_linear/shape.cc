@@ -87,6 +87,9 @@ void InferCodedProduct(ShapesContext& ctx, const CodedOperands& operands) {
   if (coding.k < 0 || coding.n < 0) {
     Fail("K is {} and N is {}, but neither may be negative", coding.k, coding.n);
   }
+  // With an empty weight no tensor bounds K, from which the scratch memory is worked out.
+  constexpr int64_t kLargestDepth = int64_t{1} << 40;
+  if (coding.k > kLargestDepth) Fail("K is {}, but may be at most {}", coding.k, kLargestDepth);
   if (coding.packed_bits == 0) {
     CheckPlainWeight(ctx, operands);
   } else if (CheckPackedWeight(ctx, operands) && ctx.HasInput(operands.groups)) {
