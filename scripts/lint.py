@@ -17,8 +17,15 @@ ROOT = Path(__file__).resolve().parent.parent
 OPERATORS = ROOT / "src/lampo/ops"
 # Enough to outweigh the headers, and few enough to share among cores.
 SOURCES_IN_A_GROUP = 60
-CPP_FOLDERS = ("src", "python", "tests", "bench", "examples")
-SHELL_SCRIPTS = ("dev", "scripts/setup.sh", "scripts/new_op.sh", "scripts/package.sh", ".ci/run")
+CPP_FOLDERS = ("src", "python", "tests", "bench", "examples", "fuzz")
+SHELL_SCRIPTS = (
+    "dev",
+    "scripts/setup.sh",
+    "scripts/new_op.sh",
+    "scripts/package.sh",
+    "scripts/fuzz.sh",
+    ".ci/run",
+)
 # What Clang does not take from GCC's command lines, or would turn into errors of its own.
 DROPPED_FLAGS = ("-fvect-cost-model", "-Werror")
 

@@ -9,6 +9,12 @@
 #include "lampo/base/error.h"
 #include "lampo/base/memory_meter.h"
 
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) (void)0
+#endif
+
 namespace lampo {
 namespace {
 
@@ -49,7 +55,12 @@ Buffer AllocateBuffer(int64_t bytes) {
   // Aligning by hand keeps malloc's fast per-thread caches, which aligned_alloc bypasses.
   storage->block = std::malloc(bytes + kAlignment);
   if (storage->block == nullptr) FailAllocation(bytes);
-  return {AlignPointer(storage->block, kAlignment), bytes, std::move(storage)};
+  std::byte* data = AlignPointer(storage->block, kAlignment);
+  // AddressSanitizer would otherwise miss a stray access to the padding.
+  [[maybe_unused]] const int64_t padding = data - static_cast<std::byte*>(storage->block);
+  ASAN_POISON_MEMORY_REGION(storage->block, padding);
+  ASAN_POISON_MEMORY_REGION(data + bytes, kAlignment - padding);
+  return {data, bytes, std::move(storage)};
 }
 
 Buffer AllocatePages(int64_t bytes) {
