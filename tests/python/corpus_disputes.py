@@ -115,7 +115,7 @@ DISPUTES = [
     ),
     (
         REFERENCE,
-        r"fused_pool_leaves_indices",
+        r"(fused|quantized)_pool_leaves_indices",
         "Indices are positions in the whole flattened input.",
     ),
     (

@@ -11,7 +11,7 @@ LAYERS = [
     "plan", "precision", "passes", "cache", "runtime", "state", "builder", "cpu", "builtins",
     "testing", "ops",
 ]  # fmt: skip
-# Headers of cpu/ with no code behind them, which a build without kernels may use.
+# Headers of cpu/ whose types and constants need no code, which a build without kernels may use.
 PLAIN_CPU_HEADERS = {
     "lampo/cpu/scratch.h",
     "lampo/cpu/scratch_nibbles.h",

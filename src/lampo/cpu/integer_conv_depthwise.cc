@@ -23,8 +23,10 @@ constexpr int64_t kPixels = 4;        // that are summed together
 constexpr int64_t kChannelStep = 32;  // two of the widest vectors
 constexpr int64_t kMostChannels = 256;
 constexpr int64_t kMostLines = 64;
+constexpr int64_t kMostPairs = 512;
 
 /// Where the pairs of a widened line lie. Pair j is the pixels at j * step and a dilation further.
+/// The line has all the pairs of kChannelStep channels, and then those of the next.
 struct Pairs {
   explicit Pairs(const FilterShape& shape)
       : lines(shape.kernel[0] * shape.kernel[1]),
@@ -118,8 +120,10 @@ class BlockConvolution {
         block_(block),
         pairs_(shape_),
         pitch_(RoundUp(block.channels.size, kChannelStep)),
-        line_size_(pairs_.CountFor(block.columns.size) * pitch_),
-        weights_(filter.words.As<int32_t>() + block.channels.begin),
+        part_size_(pairs_.CountFor(block.columns.size) * kChannelStep),
+        line_size_(part_size_ * (pitch_ / kChannelStep)),
+        weights_(filter.words.As<int32_t>() +
+                 block.channels.begin * pairs_.lines * pairs_.per_line),
         widened_(reinterpret_cast<int32_t*>(scratch)),
         sums_(widened_ + pairs_.lines * line_size_) {
     padding_.fill(args.zero);
@@ -132,7 +136,7 @@ class BlockConvolution {
     PixelCursor line(block_.lines.begin, lines);
     for (int64_t i = block_.lines.begin; i < block_.lines.end(); ++i, line.Advance(lines)) {
       FindLines(line.image, line.at[1], line.at[2]);
-      Sum();
+      pairs_.between_pixels == 1 ? Sum<true>() : Sum<false>();
       FinishIntegerSums(sums_, pitch_, block_.columns.size, block_.channels.size,
                         args_.output.At(i * size[2] + block_.columns.begin, block_.channels.begin));
     }
@@ -147,6 +151,7 @@ class BlockConvolution {
     const Spatial& size = args_.input_size;
     const int64_t height = shape_.kernel[1];
     const int64_t turn = out_y * shape_.stride[1] % height;
+    const int32_t** tap = taps_.data();
     for (int64_t dz = 0; dz < shape_.kernel[0]; ++dz) {
       const int64_t z = out_z * shape_.stride[0] - args_.padding[0] + dz * shape_.dilation[0];
       for (int64_t dy = 0; dy < height; ++dy) {
@@ -157,68 +162,84 @@ class BlockConvolution {
         int32_t* widened = widened_ + slot * line_size_;
         if (held_[slot] != line) Widen(line, widened);
         held_[slot] = line;
-        lines_[dz * height + dy] = widened;
+        for (int64_t j = 0; j < pairs_.per_line; ++j) {
+          *tap++ = widened + j * pairs_.between_taps * kChannelStep;
+        }
       }
     }
   }
 
-  HWY_FLATTEN void Widen(int64_t line, int32_t* HWY_RESTRICT to) const {
+  HWY_NOINLINE HWY_FLATTEN void Widen(int64_t line, int32_t* HWY_RESTRICT to) const {
     if (line == kPadding) return static_cast<void>(std::fill_n(to, line_size_, 0));
     const hn::Rebind<uint8_t, D> d8;
     const int64_t width = args_.input_size[2];
     const int64_t pixel_size = shape_.input_channels;
-    const int64_t channels = block_.channels.size;
     const int64_t dilation = shape_.dilation[2];
     const int64_t step = pairs_.step;
-    const int64_t pitch = pitch_;
     const int32_t flip = args_.is_signed ? 0x80 : 0;
     const int32_t zero = args_.zero ^ flip;
-    const uint8_t* first = args_.input + line * width * pixel_size + block_.channels.begin;
-    const auto pixel = [&](int64_t x) {
-      return IsWithin(x, width) ? first + x * pixel_size : padding_.data();
+    // The processor does not foresee the jump to the next line. A hint may point anywhere.
+    const auto ahead = static_cast<uintptr_t>(shape_.stride[1]) * width * pixel_size;
+    const auto fetch = [&](const uint8_t* codes) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(codes) + ahead));
     };
-    int64_t x = block_.columns.begin * shape_.stride[2] - args_.padding[2];
-    for (const int32_t* end = to + line_size_; to != end; to += pitch, x += step) {
-      const uint8_t* low = pixel(x);
-      const uint8_t* high = pixel(x + dilation);
-      ForEachVector(d, channels, [&](int64_t c, auto lanes) HWY_ATTR {
-        hn::Store(CentredPair(hn::PromoteTo(d, lanes.Load(d8, low + c)),
-                              hn::PromoteTo(d, lanes.Load(d8, high + c)), flip, zero),
-                  d, to + c);
-      });
+    for (int64_t part = 0; part < block_.channels.size; part += kChannelStep) {
+      const int64_t channels = std::min(kChannelStep, block_.channels.size - part);
+      const uint8_t* first = args_.input + line * width * pixel_size + block_.channels.begin + part;
+      int64_t x = block_.columns.begin * shape_.stride[2] - args_.padding[2];
+      for (const int32_t* end = to + part_size_; to != end; to += kChannelStep, x += step) {
+        const uint8_t* low = IsWithin(x, width) ? first + x * pixel_size : padding_.data();
+        const uint8_t* high =
+            IsWithin(x + dilation, width) ? first + (x + dilation) * pixel_size : padding_.data();
+        fetch(low);
+        fetch(high);
+        const auto widen = [&](int64_t c, auto lanes) HWY_ATTR {
+          hn::Store(CentredPair(hn::PromoteTo(d, lanes.Load(d8, low + c)),
+                                hn::PromoteTo(d, lanes.Load(d8, high + c)), flip, zero),
+                    d, to + c);
+        };
+        if (HWY_LIKELY(channels == kChannelStep)) {
+          LAMPO_UNROLLED
+          for (int64_t c = 0; c < kChannelStep; c += kLanes) widen(c, AllLanes());
+        } else {
+          ForEachVector(d, channels, widen);
+        }
+      }
     }
   }
 
   // What lies beyond the block's channels and pixels is summed too, and never stored.
-  HWY_FLATTEN void Sum() const {
+  template <bool kNeighbouringPairs>
+  HWY_NOINLINE HWY_FLATTEN void Sum() const {
     const int64_t pitch = pitch_;
-    const int64_t pixel_step = pairs_.between_pixels * pitch;
-    const int64_t tap_step = pairs_.between_taps * pitch;
-    const int64_t weight_step = RoundUp(shape_.output_channels, kChannelStep);
-    const int64_t lines = pairs_.lines;
-    const int64_t per_line = pairs_.per_line;
+    const int64_t pixel_step = (kNeighbouringPairs ? 1 : pairs_.between_pixels) * kChannelStep;
+    const int64_t count = pairs_.lines * pairs_.per_line;
+    const int64_t width = block_.columns.size;
     for (int64_t c = 0; c < block_.channels.size; c += 2 * kLanes) {
-      for (int64_t x = 0; x < block_.columns.size; x += kPixels) {
+      const int64_t part = c / kChannelStep;
+      const int32_t* first_weights = weights_ + part * count * kChannelStep + c % kChannelStep;
+      int64_t offset = part * part_size_ + c % kChannelStep;
+      int32_t* to = sums_ + c;
+      for (int64_t x = 0; x < width; x += kPixels, offset += kPixels * pixel_step) {
         PairSum sums[2 * kPixels];
         LAMPO_UNROLLED
         for (PairSum& sum : sums) sum = {hn::Zero(d), hn::Zero(d)};
-        const int32_t* weights = weights_ + c;
-        for (int64_t line = 0; line < lines; ++line) {
-          const int32_t* taps = lines_[line] + x * pixel_step + c;
-          for (int64_t j = 0; j < per_line; ++j, taps += tap_step, weights += weight_step) {
-            const V left = hn::Load(d, weights);
-            const V right = hn::Load(d, weights + kLanes);
-            LAMPO_UNROLLED
-            for (int i = 0; i < kPixels; ++i) {
-              sums[2 * i].Add(hn::Load(d, taps + i * pixel_step), left);
-              sums[2 * i + 1].Add(hn::Load(d, taps + i * pixel_step + kLanes), right);
-            }
+        const int32_t* weights = first_weights;
+        for (int64_t j = 0; j < count; ++j, weights += kChannelStep) {
+          const int32_t* taps = taps_[j] + offset;
+          const V left = hn::Load(d, weights);
+          const V right = hn::Load(d, weights + kLanes);
+          LAMPO_UNROLLED
+          for (int i = 0; i < kPixels; ++i) {
+            sums[2 * i].Add(hn::Load(d, taps + i * pixel_step), left);
+            sums[2 * i + 1].Add(hn::Load(d, taps + i * pixel_step + kLanes), right);
           }
         }
-        int32_t* to = sums_ + x * pitch + c;
         LAMPO_UNROLLED
-        for (int i = 0; i < 2 * kPixels; ++i) {
-          hn::Store(sums[i].Total(), d, to + i / 2 * pitch + i % 2 * kLanes);
+        for (int i = 0; i < kPixels; ++i, to += pitch) {
+          hn::Store(sums[2 * i].Total(), d, to);
+          hn::Store(sums[2 * i + 1].Total(), d, to + kLanes);
         }
       }
     }
@@ -228,14 +249,15 @@ class BlockConvolution {
   const IntegerConvArgs& args_;
   const Block block_;
   const Pairs pairs_;
-  const int64_t pitch_;      // between pairs, and between the sums of pixels
-  const int64_t line_size_;  // of a widened line
+  const int64_t pitch_;      // between the sums of pixels
+  const int64_t part_size_;  // of kChannelStep channels of a widened line
+  const int64_t line_size_;
   const int32_t* const weights_;
   int32_t* const widened_;
   int32_t* const sums_;
-  std::array<uint8_t, kMostChannels> padding_;
-  std::array<int64_t, kMostLines> held_;          // the input line in each slot
-  std::array<const int32_t*, kMostLines> lines_;  // those under the filter, in order
+  std::array<uint8_t, kChannelStep> padding_;
+  std::array<int64_t, kMostLines> held_;         // the input line in each slot
+  std::array<const int32_t*, kMostPairs> taps_;  // the pairs under the first pixel's filter
 };
 
 void ConvolveDepthwiseBlock(const PackedIntegerFilter& filter, const IntegerConvArgs& args,
@@ -262,10 +284,11 @@ bool SuitsIntegerDepthwise(const FilterShape& shape) {
   return shape.groups > 1 && shape.group_inputs() == 1 && shape.group_outputs() == 1 &&
          shape.kernel[0] * shape.kernel[1] <= kMostLines &&
          std::max({shape.kernel[2], shape.stride[2], shape.dilation[2]}) <= kLongest &&
+         Pairs(shape).lines * Pairs(shape).per_line <= kMostPairs &&
          Pairs(shape).BytesFor(kWidestBlock) * kChannelStep <= kIntegerConvScratch;
 }
 
-// For each pair of taps, a row of channels.
+// For each kChannelStep channels, a row of them for each pair of taps.
 Buffer PackIntegerDepthwise(const FilterShape& shape, const IntegerWeights& weights,
                             WeightStore& store) {
   const Pairs pairs(shape);
@@ -275,10 +298,12 @@ Buffer PackIntegerDepthwise(const FilterShape& shape, const IntegerWeights& weig
     auto* packed = reinterpret_cast<uint32_t*>(block);
     std::fill_n(packed, count, 0);
     for (int64_t c = 0, index = 0; c < shape.output_channels; ++c) {
+      const int64_t lane = c % kChannelStep;
+      uint32_t* column = packed + (c - lane) * pairs.lines * pairs.per_line + lane;
       for (int64_t line = 0; line < pairs.lines; ++line) {
         for (int64_t x = 0; x < shape.kernel[2]; ++x) {
           const uint32_t word = static_cast<uint16_t>(weights.Centred(index++, c));
-          packed[(line * pairs.per_line + x / 2) * pitch + c] |= word << (x % 2 * 16);
+          column[(line * pairs.per_line + x / 2) * kChannelStep] |= word << (x % 2 * 16);
         }
       }
     }

@@ -18,22 +18,27 @@ static_assert(kWinogradChannels == 2 * kIntegerPanel);
 constexpr int64_t kMostInputs = 2048;
 // Keeps the matrices of a block from falling on the same sets of the cache.
 constexpr int64_t kSkewBytes = 64;
+// The parts of the scratch, less their skews.
+constexpr int64_t kProductBytes = 256 << 10;
+constexpr int64_t kSumBytes = kProductBytes / 2;
+constexpr int64_t kInputBytes = kIntegerConvScratch - kProductBytes - kSumBytes - 128 * kSkewBytes;
 
-// The packed filter is, for each kWinogradChannels outputs, the sums of their weights and then the
-// panels of each position.
+// The packed filter is the sum of each output channel's weights, and the panels of each position.
 struct FilterLayout {
   FilterLayout(const FilterShape& shape, int tile)
       : positions((tile + 2) * (tile + 2)),
         depth(RoundUp(shape.input_channels, 2)),
-        position_words(depth * kWinogradChannels),
-        part_bytes(kSumBytes + positions * position_words * int64_t{sizeof(int16_t)}) {}
+        columns(PaddedIntegerColumns(shape.output_channels)) {}
 
-  static constexpr int64_t kSumBytes = kWinogradChannels * sizeof(int32_t);
+  // Where the panels of a position have an output channel, in bytes.
+  int64_t OffsetOf(int64_t position, int64_t channel) const {
+    return columns * int64_t{sizeof(int32_t)} +
+           (position * columns + channel) * depth * int64_t{sizeof(int16_t)};
+  }
 
   int64_t positions;
   int64_t depth;
-  int64_t position_words;
-  int64_t part_bytes;
+  int64_t columns;
 };
 
 // Computes some tiles, counted through the batch, for some output channels.
@@ -44,9 +49,10 @@ class TileBlock {
   static int64_t MostTiles(const FilterLayout& layout) {
     constexpr int64_t kCacheBytes = 256 << 10;
     constexpr int64_t kAmpleTiles = 54;
-    const int64_t bytes = layout.positions * (layout.depth * 2 + kWinogradChannels * 2 * 4);
-    return std::min((kIntegerConvScratch - layout.positions * 3 * kSkewBytes) / bytes,
-                    std::max(kCacheBytes / bytes, kAmpleTiles));
+    const int64_t input_bytes = layout.positions * layout.depth * 2;
+    const int64_t product_bytes = layout.positions * kWinogradChannels * 4;
+    return std::min({kInputBytes / input_bytes, kProductBytes / product_bytes,
+                     std::max(kCacheBytes / (input_bytes + product_bytes), kAmpleTiles)});
   }
 
   TileBlock(const PackedIntegerFilter& filter, int tile, const IntegerConvArgs& args,
@@ -58,15 +64,21 @@ class TileBlock {
         tiles_(tiles),
         layout_(filter.shape, tile),
         input_stride_(RoundUp(tiles.size * layout_.depth, kSkewBytes / 2) + kSkewBytes / 2),
-        product_stride_(tiles.size * kWinogradChannels + kSkewBytes / 4),
+        width_(std::min(layout_.columns, kProductBytes / 4 / (layout_.positions * tiles.size) /
+                                             kWinogradChannels * kWinogradChannels)),
+        product_stride_(tiles.size * width_ + kSkewBytes / 4),
         inputs_(reinterpret_cast<int16_t*>(scratch)),
         products_(reinterpret_cast<int32_t*>(inputs_ + layout_.positions * input_stride_)),
         sums_(products_ + layout_.positions * product_stride_) {}
 
   void Run(Extent channels) const {
     TransformInputs();
-    for (int64_t c = channels.begin; c < channels.end(); c += kWinogradChannels) {
-      Multiply({c, std::min(kWinogradChannels, channels.end() - c)});
+    for (int64_t c = channels.begin; c < channels.end(); c += width_) {
+      const int64_t count = std::min(width_, channels.end() - c);
+      Multiply({c, count});
+      for (int64_t j = 0; j < count; j += kWinogradChannels) {
+        Store(products_ + j, {c + j, std::min(kWinogradChannels, count - j)});
+      }
     }
     if (args_.codes.empty()) return;
     ForEachRow([&](const Row& row) {
@@ -132,22 +144,23 @@ class TileBlock {
   }
 
   void Multiply(Extent channels) const {
-    const std::byte* part =
-        filter_.words.data + channels.begin / kWinogradChannels * layout_.part_bytes;
-    const auto* panels = reinterpret_cast<const int16_t*>(part + FilterLayout::kSumBytes);
     for (int64_t p = 0; p < layout_.positions; ++p) {
+      const std::byte* panels = filter_.words.data + layout_.OffsetOf(p, channels.begin);
       MultiplyWords(tiles_.size, channels.size, layout_.depth, inputs_ + p * input_stride_,
-                    layout_.depth, panels + p * layout_.position_words,
-                    products_ + p * product_stride_, kWinogradChannels);
+                    layout_.depth, reinterpret_cast<const int16_t*>(panels),
+                    products_ + p * product_stride_, width_);
     }
+  }
+
+  void Store(const int32_t* products, Extent channels) const {
     std::array<int32_t, kWinogradChannels> offsets;
     const int32_t zero = (args_.zero ^ Flip() ^ 0x80) - 128;
     for (int64_t c = 0; c < kWinogradChannels; ++c) {
-      offsets[c] = -zero * reinterpret_cast<const int32_t*>(part)[c];
+      offsets[c] = -zero * filter_.words.As<int32_t>()[channels.begin + c];
     }
     ForEachRow([&](const Row& row) {
-      TransformIntegerOutput(tile_, products_ + row.tiles.begin * kWinogradChannels,
-                             product_stride_, row.tiles.size, offsets.data(), sums_);
+      TransformIntegerOutput(tile_, {products + row.tiles.begin * width_, width_, product_stride_},
+                             row.tiles.size, offsets.data(), sums_);
       for (int64_t y = 0; y < row.lines; ++y) {
         FinishIntegerSums(sums_ + y * row.tiles.size * tile_ * kWinogradChannels, kWinogradChannels,
                           row.width, channels.size,
@@ -162,8 +175,10 @@ class TileBlock {
   Spatial grid_;  // how many tiles an image has
   Extent tiles_;
   FilterLayout layout_;
-  int64_t input_stride_;    // between positions
-  int64_t product_stride_;  // likewise
+  int64_t input_stride_;  // between positions
+  // The output channels of one product. The kernel only fetches weights ahead within a product.
+  int64_t width_;
+  int64_t product_stride_;  // between positions
   int16_t* inputs_;
   int32_t* products_;
   int32_t* sums_;
@@ -184,14 +199,14 @@ Buffer PackIntegerWinograd(const FilterShape& shape, const IntegerWeights& weigh
                            ThreadPool& pool, WeightStore& store) {
   const FilterLayout layout(shape, tile);
   const int64_t inputs = shape.input_channels;
+  const int64_t words = layout.depth * kWinogradChannels;
   const int64_t parts = DivideRoundUp(shape.output_channels, kWinogradChannels);
-  return store.Keep(CheckedMul(parts, layout.part_bytes), [&](std::byte* block) {
+  return store.Keep(layout.OffsetOf(layout.positions, 0), [&](std::byte* block) {
     pool.ParallelFor(parts, [&](int64_t index, int) {
-      std::byte* part = block + index * layout.part_bytes;
-      auto* sums = reinterpret_cast<int32_t*>(part);
+      auto* sums = reinterpret_cast<int32_t*>(block) + index * kWinogradChannels;
       std::fill_n(sums, kWinogradChannels, 0);
       // Each tap's weights, laid out as panels.
-      std::vector<int16_t> taps(9 * layout.position_words);
+      std::vector<int16_t> taps(9 * words);
       const Extent channels = FixedPart(shape.output_channels, kWinogradChannels, index);
       for (int64_t j = 0; j < channels.size; ++j) {
         const int64_t channel = channels.begin + j;
@@ -200,15 +215,15 @@ Buffer PackIntegerWinograd(const FilterShape& shape, const IntegerWeights& weigh
           int16_t* to = taps.data() + WordPanelsIndex(layout.depth, c, j);
           for (int64_t tap = 0; tap < 9; ++tap) {
             const int32_t weight = weights.Centred((channel * inputs + c) * 9 + tap, channel);
-            to[tap * layout.position_words] = static_cast<int16_t>(weight);
+            to[tap * words] = static_cast<int16_t>(weight);
             sum += weight;
           }
         }
         sums[j] = sum;
       }
-      TransformIntegerFilter(tile, taps.data(), layout.position_words,
-                             reinterpret_cast<int16_t*>(part + FilterLayout::kSumBytes),
-                             layout.position_words);
+      TransformIntegerFilter(tile, taps.data(), words,
+                             reinterpret_cast<int16_t*>(block + layout.OffsetOf(0, channels.begin)),
+                             layout.columns * layout.depth);
     });
   });
 }

@@ -68,11 +68,11 @@ HWY_INLINE void StoreFloats(const int32_t* sums, const Columns& columns, const O
   FinishSums(scaled, 0, 1, columns.count, stage, to, 0);
 }
 
-// Whether the stage amounts to narrower limits for the codes.
+// Whether the stage, apart from its bias, amounts to narrower limits for the codes.
 bool AtMostClips(const IntegerOutput& output) {
   const OutputStage& stage = output.stage;
   const Activation& clip = stage.activation;
-  if (stage.alpha != 1 || stage.bias != nullptr || stage.residual != nullptr) return false;
+  if (stage.alpha != 1 || stage.residual != nullptr) return false;
   return clip.kind == ActivationKind::kNone ||
          (clip.kind == ActivationKind::kClip && clip.alpha <= clip.beta && output.code_scale > 0);
 }
@@ -97,7 +97,10 @@ HWY_FLATTEN void FinishColumns(const int32_t* sums, int64_t sums_stride, int64_t
   }
 
   const bool floats = output.type == IntegerResult::kFloat32;
-  const bool direct = !floats && AtMostClips(output);
+  // A float bias is added before the division, so it can only skip one that changes nothing.
+  const float* shifts = output.stage.bias;
+  const bool direct =
+      !floats && AtMostClips(output) && (shifts == nullptr || output.code_scale == 1);
   ByteRounder rounder(output.type == IntegerResult::kInt8, output.code_zero_point);
   if (const Activation& clip = output.stage.activation;
       direct && clip.kind == ActivationKind::kClip) {
@@ -106,6 +109,13 @@ HWY_FLATTEN void FinishColumns(const int32_t* sums, int64_t sums_stride, int64_t
   for (int64_t i = 0; i < rows; ++i, sums += sums_stride) {
     if (i == 0 || output.row_scales != nullptr) {
       SetFactors(output, i, direct ? output.code_scale : 1, columns);
+    }
+    if (direct && shifts != nullptr) {
+      rounder.Store(static_cast<uint8_t*>(output.data) + i * stride, count,
+                    [&](int64_t j, auto lanes) HWY_ATTR {
+                      return hn::Add(Scaled(sums, columns, j, lanes), lanes.Load(df, shifts + j));
+                    });
+      continue;
     }
     if (direct) {
       rounder.Store(static_cast<uint8_t*>(output.data) + i * stride, count,

@@ -156,17 +156,19 @@ HWY_FLATTEN void InputOfTile(D d, const uint8_t* const* pixels, int64_t channels
 }
 
 template <int kTile>
-HWY_FLATTEN void OutputOfTiles(const int32_t* products, int64_t stride, int64_t count,
+HWY_FLATTEN void OutputOfTiles(const WinogradProducts products, int64_t count,
                                const int32_t* offsets, int32_t* sums) {
   constexpr int32_t kInverseOf9 = 954437177;  // modulo 2^32
   const int64_t line = count * kTile * kWinogradChannels;
   for (int64_t i = 0; i < count * kWinogradChannels; i += kLanesOf<decltype(d32)>) {
     const int64_t c = i & (kWinogradChannels - 1);
     const auto offset = hn::LoadU(d32, offsets + c);
+    const int32_t* first = products.data + i / kWinogradChannels * products.tile_stride + c;
     int32_t* corner = sums + (i - c) * kTile + c;
     TransformSquare<OutputAxis<kTile>>(
-        [&](int y, int x)
-            HWY_ATTR { return hn::Load(d32, products + (y * (kTile + 2) + x) * stride + i); },
+        [&](int y, int x) HWY_ATTR {
+          return hn::Load(d32, first + (y * (kTile + 2) + x) * products.position_stride);
+        },
         [&](int y, int x, auto v) HWY_ATTR {
           v = kTile == 2 ? hn::ShiftRight<2>(v)
                          : hn::ShiftRight<6>(hn::Mul(v, hn::Set(d32, kInverseOf9)));
@@ -187,9 +189,9 @@ void IntegerInput(int tile, const uint8_t* const* pixels, int64_t channels, uint
   InputOfTile<4>(d, pixels, channels, flip, transformed, stride);
 }
 
-void IntegerOutputs(int tile, const int32_t* products, int64_t stride, int64_t count,
+void IntegerOutputs(int tile, const WinogradProducts& products, int64_t count,
                     const int32_t* offsets, int32_t* sums) {
-  (tile == 2 ? OutputOfTiles<2> : OutputOfTiles<4>)(products, stride, count, offsets, sums);
+  (tile == 2 ? OutputOfTiles<2> : OutputOfTiles<4>)(products, count, offsets, sums);
 }
 
 }  // namespace
@@ -213,9 +215,9 @@ void TransformIntegerInput(int tile, const uint8_t* const* pixels, int64_t chann
   HWY_DYNAMIC_DISPATCH(IntegerInput)(tile, pixels, channels, flip, transformed, stride);
 }
 
-void TransformIntegerOutput(int tile, const int32_t* products, int64_t stride, int64_t count,
+void TransformIntegerOutput(int tile, const WinogradProducts& products, int64_t count,
                             const int32_t* offsets, int32_t* sums) {
-  HWY_DYNAMIC_DISPATCH(IntegerOutputs)(tile, products, stride, count, offsets, sums);
+  HWY_DYNAMIC_DISPATCH(IntegerOutputs)(tile, products, count, offsets, sums);
 }
 
 }  // namespace lampo::cpu

@@ -28,10 +28,16 @@ void TransformIntegerFilter(int tile, const int16_t* taps, int64_t count, int16_
 void TransformIntegerInput(int tile, const uint8_t* const* pixels, int64_t channels, uint8_t flip,
                            int16_t* transformed, int64_t stride);
 
+/// The products of kWinogradChannels output channels, aligned to kAlignment.
+struct WinogradProducts {
+  const int32_t* data = nullptr;
+  int64_t tile_stride = 0;
+  int64_t position_stride = 0;
+};
+
 /// Turns the products of `count` neighbouring tiles into `tile` lines of count * tile pixels, and
-/// adds `offsets`. A pixel, the offsets and one tile's row of products have kWinogradChannels each.
-/// The products of the next position in a tile are `stride` further.
-void TransformIntegerOutput(int tile, const int32_t* products, int64_t stride, int64_t count,
+/// adds `offsets`. A pixel and the offsets have kWinogradChannels each.
+void TransformIntegerOutput(int tile, const WinogradProducts& products, int64_t count,
                             const int32_t* offsets, int32_t* sums);
 
 }  // namespace lampo::cpu

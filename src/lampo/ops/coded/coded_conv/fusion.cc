@@ -85,12 +85,37 @@ void AbsorbFloatResidual(Rewriter& rw, const Node& node) {
   }
 }
 
+// The kernel divides the scales by the step of the codes only if there is no shift, and otherwise
+// each result. So where all is constant, the shift and the limits are divided here too.
+void DivideBeforehand(Rewriter& rw, const SymShape& image, Draft& draft) {
+  cpu::Activation& clip = draft.attrs.fused.activation.value;
+  if (!draft.has(kShift) || draft.has(kResidual)) return;
+  if (draft.has_activation() && clip.kind != cpu::ActivationKind::kClip) return;
+  const std::optional<Tensor> first = PerChannel(rw, draft.inputs[kImageScale], image, 1);
+  std::optional<Tensor> scale = PerChannel(rw, draft.inputs[kFilterScale], image, 1);
+  std::optional<Tensor> shift = PerChannel(rw, draft.inputs[kShift], image, 0);
+  if (!first || !scale || !shift) return;
+  const float step = draft.attrs.y.scale;
+  for (int64_t c = 0; c < scale->size(); ++c) {
+    float& factor = scale->MutableData<float>()[c];
+    factor = first->Data<float>()[c] * factor / step;
+    if (!std::isfinite(factor) || !std::isfinite(shift->MutableData<float>()[c] /= step)) return;
+  }
+  draft.inputs[kImageScale] = kNoValue;
+  draft.inputs[kFilterScale] = rw.AddConstant(*scale);
+  draft.inputs[kShift] = rw.AddConstant(*shift);
+  draft.attrs.y.scale = 1;
+  clip.alpha /= step;
+  clip.beta /= step;
+}
+
 void AbsorbQuantizer(Rewriter& rw, const Node& node) {
   std::optional<Draft> draft = SoleCodedConv(rw, node.input(0), kFloat32);
   const std::optional<CodingAttrs> result = coding::QuantizerCoding(rw, node);
   if (!draft || !result) return;
   draft->attrs.output_dtype = rw.Type(node.output());
   draft->attrs.y = *result;
+  DivideBeforehand(rw, *rw.ShapeOf(node.input(0)), *draft);
   rw.Replace(node.output(), draft->AddTo(rw));
 }
 

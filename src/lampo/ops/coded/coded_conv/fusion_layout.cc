@@ -63,27 +63,33 @@ std::optional<Operand> DequantizedOperand(const Rewriter& rw, ValueId value, boo
   return Operand{node->input(0), node->input(1), node->input(2)};
 }
 
-// The integers that give exactly this bias in the units of the sums, if there are any. Quantisers
-// write it so, and adding it before the scale rounds as QLinearConv does.
-std::optional<Tensor> IntegerBias(const Rewriter& rw, ValueId bias, const Draft& draft) {
-  constexpr float kLargest = 0x1p24f;
+// Quantisers write the bias as integers in the units of the sums, and adding those before the scale
+// rounds as QLinearConv does. A channel whose bias is no such integer, or one larger than `most`,
+// keeps it as a shift.
+void SetBias(Rewriter& rw, ValueId bias, double most, Draft& draft) {
+  draft.inputs[kShift] = bias;
   const Tensor* given = rw.Constant(bias);
   const Tensor* filter_scales = rw.Constant(draft.inputs[kFilterScale]);
   const std::optional<double> image_scale = rw.Scalar(draft.inputs[kImageScale]);
-  if (given == nullptr || filter_scales == nullptr || !image_scale) return std::nullopt;
-  const std::vector<float> values = ToVector<float>(*given);
+  if (given == nullptr || filter_scales == nullptr || !image_scale) return;
+  std::vector<float> shifts = ToVector<float>(*given);
   const std::vector<float> scales = ToVector<float>(*filter_scales);
-  if (scales.size() != 1 && scales.size() != values.size()) return std::nullopt;
-  Tensor integers(kInt32, given->shape());
-  for (size_t c = 0; c < values.size(); ++c) {
+  if (scales.size() != 1 && scales.size() != shifts.size()) return;
+  std::vector<int32_t> integers(shifts.size());
+  for (size_t c = 0; c < shifts.size(); ++c) {
     const float unit = static_cast<float>(*image_scale) * scales[scales.size() == 1 ? 0 : c];
-    const auto count = static_cast<float>(std::nearbyint(double{values[c]} / unit));
+    const double count = std::nearbyint(double{shifts[c]} / unit);
     // A quantiser may have rounded its unit another way.
-    const bool fits = std::abs(count * unit - values[c]) <= 0x1p-22f * std::abs(values[c]);
-    if (!fits || !(std::abs(count) <= kLargest)) return std::nullopt;
-    integers.MutableData<int32_t>()[c] = static_cast<int32_t>(count);
+    if (std::abs(count * unit - shifts[c]) <= 0x1p-22 * std::abs(shifts[c]) &&
+        std::abs(count) <= most) {
+      integers[c] = static_cast<int32_t>(count);
+      shifts[c] = 0;
+    }
   }
-  return integers;
+  const bool is_whole = std::count(shifts.begin(), shifts.end(), 0.0f) == std::ssize(shifts);
+  draft.inputs[kBias] = rw.AddConstant(Tensor::From<int32_t>(given->shape(), integers));
+  draft.inputs[kShift] =
+      is_whole ? kNoValue : rw.AddConstant(Tensor::From<float>(given->shape(), shifts));
 }
 
 }  // namespace
@@ -108,20 +114,17 @@ void MoveQLinearConv(Rewriter& rw, const Node& node) {
 }
 
 void MoveDequantizedConv(Rewriter& rw, const Node& node) {
-  // Floats do not wrap, so this many products of 255 and 255, and a bias, must fit in an int32.
-  constexpr int64_t kLongestSum = 32000;
   const std::optional<Operand> x = DequantizedOperand(rw, node.input(0), /*may_vary=*/false);
   const std::optional<Operand> w = DequantizedOperand(rw, node.input(1), /*may_vary=*/true);
   if (!x || !w || rw.Type(node.output()) != kFloat32) return;
   std::optional<Draft> draft = StartDraft(rw, node, *x, *w);
   if (!draft) return;
   const Tensor& filter = *rw.Constant(w->codes);
-  if (ElementCount(filter.shape(), 1, filter.rank()) > kLongestSum) return;
-  if (const std::optional<Tensor> bias = IntegerBias(rw, node.input(2), *draft)) {
-    draft->inputs[kBias] = rw.AddConstant(*bias);
-  } else {
-    draft->inputs[kShift] = node.input(2);
-  }
+  // Floats do not wrap, so the largest sum and the bias must fit in an int32.
+  const auto depth = static_cast<double>(ElementCount(filter.shape(), 1, filter.rank()));
+  const double room = INT32_MAX - depth * UINT8_MAX * UINT8_MAX;
+  if (room < 0) return;
+  SetBias(rw, node.input(2), room, *draft);
   ReplaceByDraft(rw, node, *draft);
 }
 
