@@ -14,6 +14,7 @@ LAYERS = [
 # Headers of cpu/ whose types and constants need no code, which a build without kernels may use.
 PLAIN_CPU_HEADERS = {
     "lampo/cpu/scratch.h",
+    "lampo/cpu/scratch_integer.h",
     "lampo/cpu/scratch_nibbles.h",
     "lampo/cpu/scratch_separable.h",
     "lampo/cpu/activation.h",

@@ -9,11 +9,9 @@
 #include "lampo/cpu/integer_output.h"
 #include "lampo/cpu/integer_panels.h"
 #include "lampo/cpu/matrix_task.h"
+#include "lampo/cpu/scratch_integer.h"
 
 namespace lampo::cpu {
-
-/// The scratch of an integer product, in bytes for each thread.
-inline constexpr int64_t kIntegerGemmScratch = int64_t{416} << 10;
 
 /// The rows that are multiplied in one pass over B. A caller that gathers its own rows of A does
 /// best with up to this many at a time, and with no fewer than about 48.

@@ -72,6 +72,9 @@ Buffer WeightKeeper::Keep(size_t key, const std::shared_ptr<const Storage>& sour
   if (count_only_) {
     if (alike) return earlier;
     block = AllocatePages(bytes);
+  } else if (slabs_ && !alike && journal_ == nullptr) {
+    block = slabs_->Allocate(bytes);
+    fill(block.data);
   } else {
     // A kernel may lay a weight out by what it knows of its other inputs, so equal keys prove
     // nothing: the bytes decide. Packing over a copy keeps unwritten padding from differing.

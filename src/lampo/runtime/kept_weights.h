@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "lampo/base/slabs.h"
 #include "lampo/base/weight_store.h"
 #include "lampo/cache/journal.h"
 #include "lampo/graph/graph.h"
@@ -41,6 +43,9 @@ class WeightKeeper {
   /// The compiled cache's part in what is being compiled; null if it has none.
   cache::Journal* journal() const { return journal_; }
 
+  /// Says that the blocks kept from now on may not last as long as the session.
+  void EndLastingBlocks() { slabs_.reset(); }
+
   class JournalScope {
    public:
     JournalScope(WeightKeeper& keeper, cache::Journal* journal) : keeper_(keeper) {
@@ -70,6 +75,7 @@ class WeightKeeper {
 
   bool count_only_;
   cache::Journal* journal_ = nullptr;
+  std::optional<detail::Slabs> slabs_{std::in_place};
   std::unordered_map<size_t, Entry> entries_;
   size_t next_sweep_ = 64;
 };

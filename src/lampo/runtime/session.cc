@@ -90,6 +90,7 @@ class Session::Impl {
       const WeightKeeper::JournalScope scope(keeper_, journal);
       usual_ = Compile({});
     });
+    keeper_.EndLastingBlocks();
     if (const Program* program = usual_->planned())
       CompleteOutputs(outputs, inputs, program->graph());
     if (trace) trace->Add("session_initialization", 0);

@@ -1,4 +1,4 @@
-#include "lampo/cpu/integer_gemm.h"
+#include "lampo/cpu/scratch_integer.h"
 #include "lampo/ops/integer/byte_product/shape.h"
 
 namespace lampo::ops::byte_product {
