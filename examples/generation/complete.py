@@ -22,9 +22,11 @@ def main() -> None:
     args = parser.parse_args()
 
     tokenizer = Tokenizer.from_file(args.tokenizer).compile()
-    stop_tokens = [tokenizer.token_to_id(token) for token in args.stop]
-    if None in stop_tokens:
-        parser.error(f"the tokenizer has no token {args.stop[stop_tokens.index(None)]!r}")
+    stop_tokens = []
+    for text in args.stop:
+        if (stop := tokenizer.token_to_id(text)) is None:
+            parser.error(f"the tokenizer has no token {text!r}")
+        stop_tokens.append(stop)
     prompt = tokenizer.encode(args.prompt).ids
     session = lampo.InferenceSession(args.model)
 

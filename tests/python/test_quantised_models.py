@@ -11,7 +11,7 @@ from agreement_hub import check_outputs
 IDS = {"input_ids": np.random.default_rng(0).integers(seeded_networks.VOCABULARY, size=(3, 30))}
 
 
-@pytest.mark.parametrize("form", ["QDQ"])
+@pytest.mark.parametrize("form", ["QOperator", "QDQ"])
 def test_static_quantisation(form, tmp_path):
     original = seeded_networks.save_convolutional(tmp_path / "float.onnx")
     quantize.statically(original, tmp_path / "int8.onnx", [seeded_networks.images(1)], form)
