@@ -61,6 +61,20 @@ class Mutator {
     }
   }
 
+  // With one size 0, another may be vast although no tensor holds anything.
+  void MakeEmptyButVast() {
+    const std::vector<int64_t>& dims = Any<TensorProto>().dims;
+    const int64_t emptied = AnyOf(dims);
+    const int64_t enlarged = AnyOf(dims);
+    const int64_t vast = int64_t{1} << (30 + random_.Below(33));
+    for (TensorProto& tensor : graph_.initializer) {
+      Shape shape(tensor.dims.begin(), tensor.dims.end());
+      if (std::count(shape.begin(), shape.end(), emptied) == 0) continue;
+      for (int64_t& dim : shape) dim = dim == emptied ? 0 : dim == enlarged ? vast : dim;
+      if (Accepts([&] { Resize(tensor, shape); })) Redeclare(tensor);
+    }
+  }
+
   void ChangeTypeEverywhere() {
     const int32_t from = *Any<TensorProto>().data_type;
     const DataType to = AnyElementType(random_);
@@ -297,6 +311,7 @@ struct Change {
 constexpr Change kChanges[] = {{10, &Mutator::ChangeAttribute},
                                {10, &Mutator::ChangeTensor},
                                {4, &Mutator::ChangeSizeEverywhere},
+                               {4, &Mutator::MakeEmptyButVast},
                                {2, &Mutator::ChangeTypeEverywhere},
                                {2, &Mutator::ChangeDeclaration},
                                {2, &Mutator::ToggleConstant},
