@@ -8,9 +8,6 @@ install_sanitizers() {
   # A request that no machine could meet must fail as it does without the sanitizer.
   export ASAN_OPTIONS="allocator_may_return_null=1:${ASAN_OPTIONS:-}"
   export UBSAN_OPTIONS="print_stacktrace=1:${UBSAN_OPTIONS:-}"
-  # Clang 14's sanitizers need fixed addresses, which a widely randomised layout may have taken.
-  FIXED_LAYOUT=(env)
-  if setarch -R true 2>/dev/null; then FIXED_LAYOUT=(setarch -R); fi
 }
 
 # Any arguments are options of GoogleTest.
@@ -22,7 +19,7 @@ test_sanitized() {
   step "Running the corpus under AddressSanitizer and UndefinedBehaviorSanitizer"
   shards=$(job_count)
   for ((shard = 0; shard < shards; ++shard)); do
-    GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=$shard "${FIXED_LAYOUT[@]}" \
+    GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=$shard with_fixed_addresses \
       "$ROOT/build/sanitize/tests/ops_test" --gtest_brief=1 --gtest_filter='Ops/Corpus.*' "$@" &
     children+=($!)
   done
@@ -76,14 +73,14 @@ command_fuzz() {
   install_sanitizers
   configure fuzz
   build fuzz fuzz_seeds
-  "${FIXED_LAYOUT[@]}" "$folder/fuzz_seeds" "$folder/seeds" "${targets[@]}"
+  with_fixed_addresses "$folder/fuzz_seeds" "$folder/seeds" "${targets[@]}"
   for target in "${targets[@]}"; do
     build fuzz "fuzz_$target"
     mkdir -p "$folder/corpus/$target" "$folder/findings"
     # The reader of CSV files writes remarks to standard error.
     local quiet=("-close_fd_mask=$([[ $target == arrays ]] && echo 2 || echo 0)")
     step "Fuzzing $target for $seconds seconds"
-    "${FIXED_LAYOUT[@]}" "$folder/fuzz_$target" -max_total_time="$seconds" -max_len=16384 \
+    with_fixed_addresses "$folder/fuzz_$target" -max_total_time="$seconds" -max_len=16384 \
       -timeout=60 "${quiet[@]}" -print_final_stats=1 -artifact_prefix="$folder/findings/$target-" \
       "$folder/corpus/$target" "$folder/seeds/$target"
   done

@@ -18,14 +18,7 @@ OPERATORS = ROOT / "src/lampo/ops"
 # Enough to outweigh the headers, and few enough to share among cores.
 SOURCES_IN_A_GROUP = 60
 CPP_FOLDERS = ("src", "python", "tests", "bench", "examples", "fuzz")
-SHELL_SCRIPTS = (
-    "dev",
-    "scripts/setup.sh",
-    "scripts/new_op.sh",
-    "scripts/package.sh",
-    "scripts/fuzz.sh",
-    ".ci/run",
-)
+SHELL_SCRIPTS = ("dev", ".ci/run", *map(str, sorted((ROOT / "scripts").glob("*.sh"))))
 # What Clang does not take from GCC's command lines, or would turn into errors of its own.
 DROPPED_FLAGS = ("-fvect-cost-model", "-Werror")
 

@@ -22,6 +22,11 @@ has() { command -v "$1" >/dev/null; }
 
 job_count() { nproc 2>/dev/null || getconf _NPROCESSORS_ONLN; }
 
+# Runs a command. The sanitizers need fixed addresses, which a widely randomised layout may have taken.
+with_fixed_addresses() {
+  if setarch -R true 2>/dev/null; then setarch -R "$@"; else "$@"; fi
+}
+
 # Installs the missing ones among these Debian packages, or says what is needed where it cannot.
 install_packages() {
   local package missing=() as_root=()
