@@ -515,7 +515,7 @@ class _microsoft(Namespace):
     def QLinearSigmoid(X: _Input, X_scale: _Input, X_zero_point: _Input, Y_scale: _Input, Y_zero_point: _Input | None = None, *, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
         'Sigmoid, between dequantising and quantising.'
     @staticmethod
-    def QLinearSoftmax(X: _Input, x_scale: _Input, x_zero_point: _Input, y_scale: _Input, y_zero_point: _Input, *, opset: int, axis: int = -1, out: _Target | Sequence[_Target | None] | None = None) -> Any:
+    def QLinearSoftmax(X: _Input, X_scale: _Input, x_zero_point: _Input, y_scale: _Input, y_zero_point: _Input, *, opset: int, axis: int = -1, out: _Target | Sequence[_Target | None] | None = None) -> Any:
         'Softmax, between dequantising and quantising.'
     @staticmethod
     def QLinearWhere(condition: _Input, X: _Input, x_scale: _Input, x_zero_point: _Input, Y: _Input, y_scale: _Input, y_zero_point: _Input, z_scale: _Input, z_zero_point: _Input, *, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:

@@ -229,8 +229,18 @@ DISPUTES = [
     ),
     (
         ORT,
-        r"matmulinteger_(deep_uint8_int8|pairs_exceed_16_bits)",
+        r"matmulinteger_(deep_uint8_int8|pairs_exceed_16_bits)|qgemm_to_floats|"
+        r"dynamic_quantize_matmul_(per_column|by_an_input|shares_its_codes)|"
+        r"matmul_integer_to_float_(per_tensor|swapped_scales|batched|float16)|"
+        r"qattention_(float32|float16|past_and_present)|integer_linear_dynamic_(with_one_scale|"
+        r"takes_the_sum_of_a_skip_norm|not_scaled_by_rows|not_with_sums_in_use)",
         "Products are summed in 32 bits. On some processors onnxruntime saturates pairs at 16.",
+    ),
+    (
+        ORT,
+        r"qlinear_(add_rounds_ties_to_even|mul)_u?int8_(lowered|scales_as_inputs)",
+        "A tie goes to the even number before the zero point is added, as in QuantizeLinear. "
+        "onnxruntime adds it first.",
     ),
     (
         REFERENCE,

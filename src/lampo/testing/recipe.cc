@@ -151,6 +151,21 @@ void FillFromPlainPath(ModelProto& model, DataSet& data) {
   }
 }
 
+// An operator of another domain may take types that are newer than the case's opsets.
+int64_t OldestIrVersionFor(const DataSet& data) {
+  // The first element type of each IR version, from 9 on.
+  constexpr DataType kFirstTypes[] = {kFloat8E4M3Fn, kUint4, kFloat4E2M1, kFloat8E8M0, kUint2};
+  int64_t version = 0;
+  for (const std::vector<Value>* values : {&data.inputs, &data.outputs}) {
+    for (const Value& value : *values) {
+      const auto known = [&](DataType first) { return first <= value.type().dtype; };
+      version = std::max<int64_t>(
+          version, 8 + std::count_if(std::begin(kFirstTypes), std::end(kFirstTypes), known));
+    }
+  }
+  return version;
+}
+
 }  // namespace
 
 GraphProto BuildSubgraph(const CaseRecipe& recipe) {
@@ -166,6 +181,7 @@ BuiltCase BuildCase(const CaseRecipe& recipe, bool with_outputs) {
     model.ir_version = std::max(*model.ir_version, kIrVersionOfOverloads);
   }
   if (recipe.test.expected_error.empty()) FillFromPlainPath(model, data);
+  model.ir_version = std::max(*model.ir_version, OldestIrVersionFor(data));
   return {std::make_shared<const ModelProto>(std::move(model)), {std::move(data)}};
 }
 

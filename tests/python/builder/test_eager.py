@@ -39,11 +39,11 @@ def test_every_operator_gives_what_its_cases_expect():
         opset = next(
             entry.version for entry in case.model.opset_import if entry.domain == node.domain
         )
+        # An attribute hides the option of the same name.
+        options = {"opset": opset, "outputs": len(node.output)}
         results = getattr(ops.domain(node.domain), node.op_type)(
             *[values.get(name) for name in node.input],
-            **{a.name: helper.get_attribute_value(a) for a in node.attribute},
-            opset=opset,
-            outputs=len(node.output),
+            **options | {a.name: helper.get_attribute_value(a) for a in node.attribute},
         )
         results = results if isinstance(results, tuple) else (results,)
         kept = [result for result, name in zip(results, node.output, strict=True) if name]

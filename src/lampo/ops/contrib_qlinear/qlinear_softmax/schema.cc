@@ -9,7 +9,10 @@ void AddSchemas(Registrar& registrar) {
   using enum coded_operand::ZeroPoint;
   OpSchema schema = coded_operand::QLinearSchema("com.microsoft:QLinearSoftmax",
                                                  "Softmax, between dequantising and quantising.");
-  AddCoding(schema.Input("X", "T", "The codes of the scores."), "x", kOptional);
+  // The specification spells these two with different cases.
+  schema.Input("X", "T", "The codes of the scores.")
+      .Input("X_scale", kFloat32, "The step between codes; one number.")
+      .OptionalInput("x_zero_point", "T", "The code of zero; one number, 0 if absent.");
   AddCoding(schema.Output("Y", "T", "The codes of the probabilities."), "y", kRequired);
   registrar.Schema(schema.Attrs<QLinearSoftmaxAttrs>());
 }
