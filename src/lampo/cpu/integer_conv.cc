@@ -108,8 +108,13 @@ ProductSplit::ProductSplit(int64_t rows, int64_t most_rows, int64_t columns, int
   const int64_t ample_rows = std::min<int64_t>(48, most_rows / 2 + 1);
   const int64_t across =
       std::min(panels, DivideRoundUp(wanted, std::max(fewest, rows / ample_rows)));
-  panel_parts = EvenParts(panels, across);
   row_parts = EvenParts(rows, std::min(rows, RoundUp(fewest, DivideRoundUp(wanted, across))));
+  // A thread whose core is shared runs far slower, so the others need tasks to take from it.
+  constexpr int64_t kTasksPerThread = 4;
+  constexpr int64_t kFewestPanelPairs = 2;
+  const int64_t spare =
+      threads == 1 ? 1 : DivideRoundUp(kTasksPerThread * wanted, row_parts.count());
+  panel_parts = EvenParts(panels, std::max(across, std::min(spare, panels / kFewestPanelPairs)));
 }
 
 Extent ProductSplit::Columns(int64_t task) const {

@@ -79,6 +79,8 @@ HWY_INLINE V CentredPair(V low, V high, int32_t flip, int32_t zero) {
 }
 
 struct PairSum {
+  HWY_INLINE PairSum() : sum(hn::Zero(d)), rest(hn::Zero(d)) {}
+
   HWY_INLINE void Add(V a, V b) {
     const auto low = [](V v) { return hn::ShiftRight<16>(hn::ShiftLeft<16>(v)); };
     sum = hn::Add(sum, hn::Mul(low(a), low(b)));
@@ -101,6 +103,9 @@ HWY_INLINE V CentredPair(V low, V high, int32_t flip, int32_t zero) {
 
 /// Highway may split the sum over two vectors.
 struct PairSum {
+  // An implicit constructor would not be compiled for the target's instruction set.
+  HWY_INLINE PairSum() : sum(hn::Zero(d)), rest(hn::Zero(d)) {}
+
   HWY_INLINE void Add(V a, V b) {
     sum = hn::ReorderWidenMulAccumulate(d, hn::BitCast(d16, a), hn::BitCast(d16, b), sum, rest);
   }
@@ -222,9 +227,7 @@ class BlockConvolution {
       int64_t offset = part * part_size_ + c % kChannelStep;
       int32_t* to = sums_ + c;
       for (int64_t x = 0; x < width; x += kPixels, offset += kPixels * pixel_step) {
-        PairSum sums[2 * kPixels];
-        LAMPO_UNROLLED
-        for (PairSum& sum : sums) sum = {hn::Zero(d), hn::Zero(d)};
+        PairSum sums[2 * kPixels] = {};
         const int32_t* weights = first_weights;
         for (int64_t j = 0; j < count; ++j, weights += kChannelStep) {
           const int32_t* taps = taps_[j] + offset;
