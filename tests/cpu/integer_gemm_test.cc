@@ -94,6 +94,12 @@ TEST_P(OnEveryTarget, IntegerGemmIsExactAtEverySize) {
     }
     CheckIntegerGemm(random, 5, 200, 1024, spread);
   }
+  // Whole and partial tiles of 16 rows and 64 bytes, in one pass over the depth and in several.
+  for (const int64_t m : {7, 16, 17, 32, 33, 48, 49}) {
+    for (const int64_t k : {1, 63, 64, 68, 128, 1088, 1100}) {
+      CheckIntegerGemm(random, m, random.Int(1, 70), k, Spread::kManyExtremes);
+    }
+  }
   CheckIntegerGemm(random, 3, 3, 40000, Spread::kManyExtremes);
 }
 

@@ -69,6 +69,17 @@ class ByteRounder {
       const hn::Full256<uint8_t> all;
       hn::StoreU(hn::Xor(bytes, hn::Set(all, flip)), all, codes + done);
     }
+#elif HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    for (; done + 64 <= count; done += 64) {
+      const auto part = [&](int64_t i) HWY_ATTR { return round(done + 16 * i, AllLanes{}).raw; };
+      const __m512i mixed = _mm512_packus_epi16(_mm512_packs_epi32(part(0), part(1)),
+                                                _mm512_packs_epi32(part(2), part(3)));
+      constexpr int32_t kOrder[] = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+      const hn::Full512<uint8_t> all;
+      const auto bytes =
+          hn::TableLookupLanes(hn::Vec512<int32_t>{mixed}, hn::SetTableIndices(di, kOrder));
+      hn::StoreU(hn::Xor(hn::BitCast(all, bytes), hn::Set(all, flip)), all, codes + done);
+    }
 #endif
     ForEachVector(df, count - done, [&](int64_t i, auto lanes) HWY_ATTR {
       const auto bytes = hn::DemoteTo(d8, round(done + i, lanes));

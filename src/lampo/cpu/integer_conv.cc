@@ -52,7 +52,7 @@ IntegerConvAlgorithm ChooseAlgorithm(const FilterShape& shape, const IntegerWeig
   if (CanServe(kDepthwise, shape, weights)) return kDepthwise;
   // Dot-product instructions multiply bytes at least twice as fast as the words that Winograd
   // needs.
-  if (ChooseIntegerMethod(kIntegerGemmRows, 0) == IntegerMethod::kDot) return kProduct;
+  if (ChooseIntegerMethod(1, 0) == IntegerMethod::kDot) return kProduct;
   if (!hints.allow_winograd) return kProduct;
   IntegerConvAlgorithm best = kProduct;
   for (const IntegerConvAlgorithm other : {kWinograd2x2, kWinograd4x4}) {
@@ -100,15 +100,20 @@ void RunIntegerConvTasks(const FilterShape& shape, int64_t count, ThreadPool& po
 // Each part of the rows reads all the weights, and each part of the columns prepares all the rows.
 // So the threads share the rows out as long as each gets enough to repay reading the weights.
 ProductSplit::ProductSplit(int64_t rows, int64_t most_rows, int64_t columns, int64_t products,
-                           int threads)
-    : total_columns(columns), panel_parts(1, 1), row_parts(1, 1) {
+                           int threads, int64_t strip_rows)
+    : total_rows(rows),
+      total_columns(columns),
+      strip(strip_rows),
+      panel_parts(1, 1),
+      row_parts(1, 1) {
   const int64_t wanted = DivideRoundUp(threads, products);
   const int64_t panels = DivideRoundUp(columns, kPanelPair);
   const int64_t fewest = DivideRoundUp(rows, most_rows);
   const int64_t ample_rows = std::min<int64_t>(48, most_rows / 2 + 1);
   const int64_t across =
       std::min(panels, DivideRoundUp(wanted, std::max(fewest, rows / ample_rows)));
-  row_parts = EvenParts(rows, std::min(rows, RoundUp(fewest, DivideRoundUp(wanted, across))));
+  const int64_t strips = DivideRoundUp(rows, strip);
+  row_parts = EvenParts(strips, std::min(strips, RoundUp(fewest, DivideRoundUp(wanted, across))));
   // A thread whose core is shared runs far slower, so the others need tasks to take from it.
   constexpr int64_t kTasksPerThread = 4;
   constexpr int64_t kFewestPanelPairs = 2;
@@ -117,10 +122,12 @@ ProductSplit::ProductSplit(int64_t rows, int64_t most_rows, int64_t columns, int
   panel_parts = EvenParts(panels, std::max(across, std::min(spare, panels / kFewestPanelPairs)));
 }
 
+Extent ProductSplit::Rows(int64_t task) const {
+  return InUnits(row_parts[task % row_parts.count()], strip, total_rows);
+}
+
 Extent ProductSplit::Columns(int64_t task) const {
-  const Extent panels = panel_parts[task / row_parts.count()];
-  const int64_t begin = panels.begin * kPanelPair;
-  return {begin, std::min(panels.size * kPanelPair, total_columns - begin)};
+  return InUnits(panel_parts[task / row_parts.count()], kPanelPair, total_columns);
 }
 
 void ConvolveIntegers(const PackedIntegerFilter& filter, const IntegerConvArgs& args,

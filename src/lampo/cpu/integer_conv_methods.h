@@ -14,15 +14,19 @@ void RunIntegerConvTasks(const FilterShape& shape, int64_t count, ThreadPool& po
 
 /// How the rows and the columns of a product are shared out.
 struct ProductSplit {
-  /// No task has more than `most_rows` rows. There are `products` products of this shape.
-  ProductSplit(int64_t rows, int64_t most_rows, int64_t columns, int64_t products, int threads);
+  /// No task has more than `most_rows` rows, and each begins at a multiple of `strip_rows`, which
+  /// divides that. There are `products` products of this shape.
+  ProductSplit(int64_t rows, int64_t most_rows, int64_t columns, int64_t products, int threads,
+               int64_t strip_rows = 1);
 
   int64_t count() const { return row_parts.count() * panel_parts.count(); }
-  Extent Rows(int64_t task) const { return row_parts[task % row_parts.count()]; }
+  Extent Rows(int64_t task) const;
   /// They begin at a multiple of 2 * kIntegerPanel.
   Extent Columns(int64_t task) const;
 
+  int64_t total_rows;
   int64_t total_columns;
+  int64_t strip;
   EvenParts panel_parts;
   EvenParts row_parts;
 };

@@ -137,7 +137,8 @@ void ConvolveAsIntegerProduct(const PackedIntegerFilter& filter, const IntegerCo
   const bool pointwise = IsPointwise(shape, args);
   const int64_t fitting = pointwise ? kIntegerGemmRows : kPatchBytes / std::max<int64_t>(k, 1);
   const ProductSplit split(args.output_pixels(), std::clamp<int64_t>(fitting, 1, kIntegerGemmRows),
-                           n, products, pool.size());
+                           n, products, pool.size(),
+                           fitting >= kIntegerGemmRows ? IntegerStripRows() : 1);
 
   // The products go innermost, since neighbouring groups share lines of the cache.
   const auto multiply = [&](int64_t task, std::byte* own) {

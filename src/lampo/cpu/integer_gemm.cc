@@ -1,6 +1,7 @@
 #include "lampo/cpu/integer_gemm.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "lampo/base/error.h"
 #include "lampo/cpu/integer_kernel.h"
@@ -10,7 +11,7 @@ namespace {
 
 // The sums of a block and its rows of A take 260 KB, and stay in the level-2 cache.
 constexpr int64_t kRows = kIntegerGemmRows;
-static_assert(kRows <= kMaxIntegerRows);
+static_assert(kRows <= kMaxIntegerRows && kRows % kAmxRows == 0);
 constexpr int64_t kColumns = 192;
 // One line more than the groups need, so that the rows fall in different sets of the cache.
 constexpr int64_t kRowBytes = 4 * kMaxIntegerGroups + 64;
@@ -47,6 +48,7 @@ class BlockProduct {
         space_(space),
         method_(ChooseIntegerMethod(rows.size, packed_ != nullptr ? packed_->large_share() : 1)),
         widens_(method_ == IntegerMethod::kWiden),
+        depth_unit_(method_ == IntegerMethod::kAmx ? kAmxDepth : 4),
         signed_rows_(KernelTakesSignedRows()) {}
 
   void Compute(Extent columns) {
@@ -60,7 +62,7 @@ class BlockProduct {
     if (args_.k == 0) std::fill_n(space_.sums, rows_.size * kColumns, 0);
     const int64_t most = MaxDepth();
     const int64_t parts = DivideRoundUp(args_.k, most);
-    const int64_t depth = parts == 0 ? 0 : RoundUp(DivideRoundUp(args_.k, parts), 4);
+    const int64_t depth = parts == 0 ? 0 : RoundUp(DivideRoundUp(args_.k, parts), depth_unit_);
     const bool prepares = parts != 1 || !prepared_ || (b_has_zeros && !summed_);
     if (prepares) std::fill_n(space_.row_sums, rows_.size, 0);
     for (int64_t done = 0; done < args_.k; done += depth) {
@@ -87,13 +89,18 @@ class BlockProduct {
     prepared_ = true;
     summed_ = with_sums;
     if (!widens_ && !with_sums && a.is_signed == signed_rows_ && a.column_stride == 1 &&
-        depth.size % 4 == 0) {
+        depth.size % depth_unit_ == 0) {
       a_ = reinterpret_cast<const std::byte*>(a.data);
       a_row_bytes_ = a.row_stride;
       return;
     }
     a_ = space_.rows;
     a_row_bytes_ = RoundUp(depth.size * (widens_ ? 2 : 1), 64) | 64;
+    if (depth_unit_ == kAmxDepth && depth.size % kAmxDepth != 0) {
+      std::byte* last_step = space_.rows + depth.size / kAmxDepth * kAmxDepth;
+      for (int64_t i = 0; i < rows_.size; ++i)
+        std::memset(last_step + i * a_row_bytes_, 0, kAmxDepth);
+    }
     PrepareIntegerRows(a, rows_.size, depth.size, widens_, space_.rows, a_row_bytes_,
                        with_sums ? space_.row_sums : nullptr);
   }
@@ -159,6 +166,7 @@ class BlockProduct {
   Workspace& space_;
   IntegerMethod method_;
   bool widens_;
+  int64_t depth_unit_;  // the kernel reads the rows of A to a multiple of this
   bool signed_rows_;
   // The rows of A as the kernel takes them, which serve all columns if they have the whole depth.
   bool prepared_ = false;
@@ -169,6 +177,10 @@ class BlockProduct {
 
 }  // namespace
 
+int64_t IntegerStripRows() {
+  return ChooseIntegerMethod(kRows, 0) == IntegerMethod::kAmx ? kAmxRows : 1;
+}
+
 void IntegerGemmPart(const IntegerGemmArgs& args, Extent rows, Extent columns, std::byte* scratch) {
   const PackedIntegers* packed = args.packed_b;
   if (packed != nullptr && (packed->k() != args.k || packed->n() != args.n)) {
@@ -176,8 +188,9 @@ void IntegerGemmPart(const IntegerGemmArgs& args, Extent rows, Extent columns, s
          args.k, args.n, packed->k(), packed->n());
   }
   if (rows.size == 0) return;
-  // Whole strips of four or six rows, shared evenly.
-  const int64_t height = RoundUp(DivideRoundUp(rows.size, DivideRoundUp(rows.size, kRows)), 12);
+  // Whole strips, shared evenly. The kernels other than AMX's take four or six rows at a time.
+  const int64_t height = RoundUp(DivideRoundUp(rows.size, DivideRoundUp(rows.size, kRows)),
+                                 std::max<int64_t>(IntegerStripRows(), 12));
   for (int64_t i = rows.begin; i < rows.end(); i += height) {
     BlockProduct block(args, {i, std::min(height, rows.end() - i)},
                        *reinterpret_cast<Workspace*>(scratch));
@@ -208,16 +221,14 @@ void BatchedIntegerGemm(int64_t count, FunctionRef<IntegerGemmArgs(int64_t)> pro
   int64_t down = std::min(wanted, DivideRoundUp(first.m, kRows));
   const int64_t across = std::clamp<int64_t>(units / 2, 1, DivideRoundUp(wanted, down));
   down = std::max(down, std::min(wanted / across, first.m / 48));
-  const EvenParts strips(DivideRoundUp(first.m, 4), down);
+  const int64_t strip = std::max<int64_t>(IntegerStripRows(), 4);
+  const EvenParts strips(DivideRoundUp(first.m, strip), down);
   const EvenParts panels(units, across);
-  const auto scaled = [](Extent part, int64_t unit, int64_t total) {
-    return Extent{part.begin * unit, std::min(part.size * unit, total - part.begin * unit)};
-  };
   RunMatrixTasks(count * down * across, workers, scratch, kIntegerGemmScratch,
                  [&](int64_t task, float* space) {
                    IntegerGemmPart(product(task / across / down),
-                                   scaled(strips[task / across % down], 4, first.m),
-                                   scaled(panels[task % across], kUnit, first.n),
+                                   InUnits(strips[task / across % down], strip, first.m),
+                                   InUnits(panels[task % across], kUnit, first.n),
                                    reinterpret_cast<std::byte*>(space));
                  });
 }

@@ -17,6 +17,9 @@ namespace lampo::cpu {
 /// best with up to this many at a time, and with no fewer than about 48.
 inline constexpr int64_t kIntegerGemmRows = 144;
 
+/// The kernel on this processor rounds the number of rows up to a multiple of this.
+int64_t IntegerStripRows();
+
 /// Zero points, of the same type as the elements of their matrix.
 struct ZeroPoints {
   const uint8_t* data = nullptr;  // null for zeros

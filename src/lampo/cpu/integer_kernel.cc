@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lampo/cpu/dot_instructions.h"
+#include "lampo/cpu/integer_amx.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lampo/cpu/integer_kernel.cc"
@@ -206,6 +207,9 @@ bool HasDot() {
 }
 
 IntegerMethod ChooseMethod(int64_t rows, float large_share) {
+#if LAMPO_X86_VECTORS && HWY_TARGET <= HWY_AVX3
+  if (rows > DotStep::kRows && AmxIsUsable()) return IntegerMethod::kAmx;
+#endif
   if (HasDot()) return IntegerMethod::kDot;
   if (rows <= SplitStep::kRows) return IntegerMethod::kSplit;
   // Beyond this, the extra rows cost more than PairStep gains.
@@ -221,6 +225,7 @@ void MultiplyBlock(const IntegerBlock& block) {
 #if LAMPO_X86_VECTORS || LAMPO_ARM_VECTORS
   if (block.method == IntegerMethod::kWiden) return SumByWidening(block);
 #endif
+  if (block.method == IntegerMethod::kAmx) return MultiplyByAmx(block);
   if (block.method == IntegerMethod::kDot) return SumByDots(block);
   if (block.method == IntegerMethod::kSplit) return SumBySplitting(block);
   SumByWords(block);

@@ -11,6 +11,7 @@ namespace lampo::cpu {
 /// How the factors are multiplied. A group is 32 bits of neighbours along the depth.
 enum class IntegerMethod {
   kDot,       // groups of four bytes, by a dot-product instruction
+  kAmx,       // likewise by x86's tile unit; see MultiplyByAmx
   kPairs,     // likewise by x86's vpmaddubsw, with each large pair of B taken apart first
   kSplit,     // likewise, widened in registers: for so few rows that B is read only once
   kWiden,     // A in groups of two int16; B in groups of four bytes, widened first

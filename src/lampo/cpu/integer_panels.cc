@@ -102,7 +102,8 @@ PackedIntegers::PackedIntegers(int64_t k, int64_t n, const ByteView& source, Thr
     : k_(k), n_(n), is_signed_(source.is_signed) {
   const int64_t groups = DivideRoundUp(k, 4);
   const int64_t padded = PaddedIntegerColumns(n);
-  const int64_t bytes = CheckedAdd(kHeader, CheckedMul(groups + 1, CheckedMul(padded, 4)));
+  const int64_t slack = (RoundUp(k, kAmxDepth) - 4 * groups) * kIntegerPanel;
+  const int64_t bytes = CheckedAdd(kHeader + slack, CheckedMul(groups + 1, CheckedMul(padded, 4)));
   memory_ = store.Keep(bytes, [&](std::byte* block) {
     auto* sums = reinterpret_cast<int32_t*>(block + kHeader);
     constexpr int64_t kTaskColumns = 256;
@@ -117,6 +118,7 @@ PackedIntegers::PackedIntegers(int64_t k, int64_t n, const ByteView& source, Thr
     const int64_t rows = std::max<int64_t>(groups * DivideRoundUp(n, kIntegerPanel), 1);
     const float share = static_cast<float>(large_rows) / static_cast<float>(rows);
     std::memset(block, 0, kHeader);
+    std::memset(block + bytes - slack, 0, slack);
     std::memcpy(block, &share, sizeof share);
   });
 }

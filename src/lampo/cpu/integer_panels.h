@@ -32,6 +32,11 @@ inline constexpr int64_t kIntegerPanel = 16;
 
 inline int64_t PaddedIntegerColumns(int64_t n) { return RoundUp(n, 2 * kIntegerPanel); }
 
+/// AMX multiplies this many rows, and bytes of depth, at a time. It reads the last panel of a
+/// matrix to a multiple of that depth.
+inline constexpr int64_t kAmxRows = 16;
+inline constexpr int64_t kAmxDepth = 64;
+
 /// Two neighbours along the depth are a large pair if their sum is beyond this, either way. Only
 /// then can their products with two uint8 add up to more than an int16 holds.
 inline constexpr int16_t kMaxPairSum = 128;

@@ -1,6 +1,7 @@
 // What the tasks of all matrix kernels share: their threads, their scratch and their float mode.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -46,6 +47,12 @@ class EvenParts {
   int64_t size_;
   int64_t longer_;
 };
+
+/// The indices below `total` that some blocks of `unit` indices cover.
+inline Extent InUnits(Extent blocks, int64_t unit, int64_t total) {
+  const int64_t begin = blocks.begin * unit;
+  return {begin, std::min(blocks.size * unit, total - begin)};
+}
 
 /// Part `index` of [0, total) cut every `size` indices.
 inline Extent FixedPart(int64_t total, int64_t size, int64_t index) {
