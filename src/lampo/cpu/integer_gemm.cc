@@ -96,13 +96,12 @@ class BlockProduct {
     }
     a_ = space_.rows;
     a_row_bytes_ = RoundUp(depth.size * (widens_ ? 2 : 1), 64) | 64;
-    if (depth_unit_ == kAmxDepth && depth.size % kAmxDepth != 0) {
-      std::byte* last_step = space_.rows + depth.size / kAmxDepth * kAmxDepth;
-      for (int64_t i = 0; i < rows_.size; ++i)
-        std::memset(last_step + i * a_row_bytes_, 0, kAmxDepth);
-    }
     PrepareIntegerRows(a, rows_.size, depth.size, widens_, space_.rows, a_row_bytes_,
                        with_sums ? space_.row_sums : nullptr);
+    const int64_t padding = RoundUp(depth.size, depth_unit_) - RoundUp(depth.size, 4);
+    for (int64_t i = 0; padding > 0 && i < rows_.size; ++i) {
+      std::memset(space_.rows + i * a_row_bytes_ + RoundUp(depth.size, 4), 0, padding);
+    }
   }
 
   void Sum(Extent depth, Extent columns) {
