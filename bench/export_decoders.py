@@ -111,9 +111,12 @@ def store_greedy_tokens(decoder: Decoder, path: Path) -> None:
 def build_with_genai(decoder: Decoder, precision: str, path: Path) -> None:
     """As onnxruntime-genai's model builder writes it, with GroupQueryAttention and its kin."""
     import onnx
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download
 
-    source = snapshot_download(decoder.repository, allow_patterns=["*.json", "model.safetensors"])
+    # Each by its name, since a mirror of the hub may not list a repository's files.
+    for stem in ("config", "generation_config", "tokenizer", "tokenizer_config"):
+        hf_hub_download(decoder.repository, f"{stem}.json")
+    source = str(Path(hf_hub_download(decoder.repository, "model.safetensors")).parent)
     environment = os.environ | {"PYTHONPATH": str(GENAI), "ORT_DISABLE_TELEMETRY": "1"}
     with tempfile.TemporaryDirectory() as scratch:
         command = [sys.executable, str(GENAI / "onnxruntime_genai/models/builder.py")]

@@ -70,15 +70,15 @@ def test_no_operator_is_missing():
 
 
 def test_every_other_operator_is_one_of_onnxruntime():
+    def signature(schema):
+        ports = [
+            [(p.name, p.option.name) for p in side] for side in (schema.inputs, schema.outputs)
+        ]
+        return set(schema.attributes), ports
+
     theirs = {key_of(s.domain, s.name): s for s in get_all_operator_schema()}
-    for key in LAMPO.keys() - ONNX.keys():
-        (ours,) = LAMPO[key].values()
-        assert set(ours.attributes) == set(theirs[key].attributes), key
-        for side in ("inputs", "outputs"):
-            a, b = (
-                [(p.name, p.option.name) for p in getattr(s, side)] for s in (ours, theirs[key])
-            )
-            assert a == b, key
+    ours = {key: [*map(signature, LAMPO[key].values())] for key in LAMPO.keys() - ONNX.keys()}
+    assert ours == {key: [signature(theirs[key])] for key in ours}
 
 
 @pytest.mark.parametrize("operator", sorted(LAMPO.keys() & ONNX.keys()))

@@ -82,7 +82,7 @@ SymShape ForOneSequence(SymShape shape, int axis, const SymDim& length) {
 }  // namespace
 
 DecoderPorts::DecoderPorts(const SessionParts& session) : links(FindLinks(session)) {
-  if (links.empty()) NotADecoder("it has no \"past\" inputs with \"present\" outputs");
+  if (links.empty()) NotADecoder(R"(it has no "past" inputs with "present" outputs)");
   const std::vector<ValueInfo>& inputs = session.inputs();
   for (const StateLink& link : links) {
     CheckLink(session, link);

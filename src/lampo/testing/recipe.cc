@@ -152,18 +152,17 @@ void FillFromPlainPath(ModelProto& model, DataSet& data) {
 }
 
 // An operator of another domain may take types that are newer than the case's opsets.
-int64_t OldestIrVersionFor(const DataSet& data) {
+int64_t OldestIrVersionFor(const GraphProto& graph, const DataSet& data) {
+  DataType newest = kFloat32;
+  for (const Value& value : data.inputs) newest = std::max(newest, value.type().dtype);
+  for (const Value& value : data.outputs) newest = std::max(newest, value.type().dtype);
+  for (const TensorProto& constant : graph.initializer) {
+    newest = std::max(newest, static_cast<DataType>(*constant.data_type));
+  }
   // The first element type of each IR version, from 9 on.
   constexpr DataType kFirstTypes[] = {kFloat8E4M3Fn, kUint4, kFloat4E2M1, kFloat8E8M0, kUint2};
-  int64_t version = 0;
-  for (const std::vector<Value>* values : {&data.inputs, &data.outputs}) {
-    for (const Value& value : *values) {
-      const auto known = [&](DataType first) { return first <= value.type().dtype; };
-      version = std::max<int64_t>(
-          version, 8 + std::count_if(std::begin(kFirstTypes), std::end(kFirstTypes), known));
-    }
-  }
-  return version;
+  return 8 + std::count_if(std::begin(kFirstTypes), std::end(kFirstTypes),
+                           [&](DataType first) { return first <= newest; });
 }
 
 }  // namespace
@@ -181,7 +180,7 @@ BuiltCase BuildCase(const CaseRecipe& recipe, bool with_outputs) {
     model.ir_version = std::max(*model.ir_version, kIrVersionOfOverloads);
   }
   if (recipe.test.expected_error.empty()) FillFromPlainPath(model, data);
-  model.ir_version = std::max(*model.ir_version, OldestIrVersionFor(data));
+  model.ir_version = std::max(*model.ir_version, OldestIrVersionFor(*model.graph, data));
   return {std::make_shared<const ModelProto>(std::move(model)), {std::move(data)}};
 }
 

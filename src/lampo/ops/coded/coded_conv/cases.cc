@@ -138,7 +138,7 @@ CaseBuilder AfterTwoConvs(CaseList& cases, std::string_view name) {
 }
 
 void AddBlockCases(CaseList& cases) {
-  const auto runs_as_two = [](CaseBuilder graph) {
+  const auto runs_as_two = [](const CaseBuilder& graph) {
     EndQuantized(graph, "f").RunsAs({"Transpose", kCodedConv, kCodedConv, "Transpose"});
   };
   runs_as_two(AfterTwoConvs(cases, "takes_a_table").Node("HardSwish", {"r"}, {"f"}));

@@ -11,6 +11,6 @@ using RowReader = FunctionRef<void(int table, int64_t row, float* to)>;
 
 /// Fills the node's outputs, taking EmbedNormScratch. Null `positions` count from 0.
 void EmbedTokens(RuntimeContext& rt, const Tensor* positions, const float* gamma, const float* beta,
-                 RowReader read_row);
+                 float epsilon, RowReader read_row);
 
 }  // namespace lampo::ops::embed_norm

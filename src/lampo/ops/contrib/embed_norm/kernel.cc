@@ -38,14 +38,14 @@ class EmbedNorm final : public KernelBase {
       std::copy_n(table.bytes() + row * bytes, bytes, reinterpret_cast<std::byte*>(to));
     };
     EmbedTokens(rt, rt.OptionalInput(kPositionIds), rt.Input(kGamma).Data<float>(),
-                rt.Input(kBeta).Data<float>(), copy_row);
+                rt.Input(kBeta).Data<float>(), rt.Attrs<EmbedNormAttrs>().epsilon, copy_row);
   }
 };
 
 }  // namespace
 
 void EmbedTokens(RuntimeContext& rt, const Tensor* positions, const float* gamma, const float* beta,
-                 RowReader read_row) {
+                 float epsilon, RowReader read_row) {
   CountTokens(rt);
   const Tensor& ids = rt.Input(kWordIds);
   const int32_t* segments = InputOrNull<int32_t>(rt, kSegmentIds);
@@ -53,11 +53,8 @@ void EmbedTokens(RuntimeContext& rt, const Tensor* positions, const float* gamma
   float* y = rt.Output(kY).MutableData<float>();
   float* sums = rt.HasOutput(kSum) ? rt.Output(kSum).MutableData<float>() : y;
   float* spare_rows = rt.Scratch<float>(width * rt.pool().size());
-  const cpu::LayerNormParams params{.rows = 1,
-                                    .length = width,
-                                    .epsilon = rt.Attrs<EmbedNormAttrs>().epsilon,
-                                    .scale = gamma,
-                                    .bias = beta};
+  const cpu::LayerNormParams params{
+      .rows = 1, .length = width, .epsilon = epsilon, .scale = gamma, .bias = beta};
   const auto read = [&](int table, int64_t row, float* to) {
     const int64_t rows = rt.Input(table).dim(0);
     if (row < 0 || row >= rows) {

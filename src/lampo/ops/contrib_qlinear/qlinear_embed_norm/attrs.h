@@ -1,9 +1,17 @@
-// The places of the inputs that QEmbedLayerNormalization has beyond those of its float form.
+// QEmbedLayerNormalization's attribute, and the places of the inputs that its float form lacks.
 #pragma once
 
 #include "lampo/ops/contrib/embed_norm/attrs.h"
 
 namespace lampo::ops::qlinear_embed_norm {
+
+struct QEmbedNormAttrs {
+  float epsilon = 1e-12f;
+
+  void Visit(AttrVisitor& visit) {
+    visit("epsilon", epsilon, "Added under the square root, to keep it from zero.");
+  }
+};
 
 inline constexpr std::string_view kKey = "com.microsoft:QEmbedLayerNormalization";
 

@@ -25,7 +25,8 @@ class CodedEmbedNorm final : public KernelBase {
     auto* beta = rt.Scratch<float>(width);
     decode_row(embed_norm::kGamma, 0, gamma);
     decode_row(embed_norm::kBeta, 0, beta);
-    embed_norm::EmbedTokens(rt, /*positions=*/nullptr, gamma, beta, decode_row);
+    embed_norm::EmbedTokens(rt, /*positions=*/nullptr, gamma, beta,
+                            rt.Attrs<QEmbedNormAttrs>().epsilon, decode_row);
   }
 };
 

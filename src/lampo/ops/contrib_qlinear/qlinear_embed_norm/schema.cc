@@ -19,9 +19,9 @@ void AddSchemas(Registrar& registrar) {
           .Input("beta_quant", "T", "The shift after normalising, [width].")
           .OptionalInput("mask", kInt32, "1 for a token and 0 for padding, [batch, tokens].")
           .Output("layernorm_out", kFloat32, "[batch, tokens, width].")
-          .OptionalOutput("mask_index_out", kInt32,
-                          "How many ones each row of the mask has; zeros without a mask.")
-          .Attrs<EmbedNormAttrs>()
+          .Output("mask_index_out", kInt32,
+                  "How many ones each row of the mask has; zeros without a mask.")
+          .Attrs<QEmbedNormAttrs>()
           .Types("T", kInt8 | kUint8)
           .Amp(AmpPolicy::kForceFp32);
   const auto for_each_table = [&](std::string_view suffix, ParameterType type, const char* doc) {
