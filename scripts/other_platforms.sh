@@ -38,5 +38,6 @@ test_under_emulation() {
     "-DCMAKE_FIND_ROOT_PATH=$libraries" \
     "-DCMAKE_CROSSCOMPILING_EMULATOR=qemu-$processor;-cpu;max;-L;/usr/$triplet"
   build cross
-  ctest --preset cross --parallel "$(job_count)" "$@"
+  # qemu 7.2 fails an assertion of its own when the child of a threaded program starts a thread.
+  GTEST_FILTER='-*Fork*' ctest --preset cross --parallel "$(job_count)" "$@"
 }

@@ -27,17 +27,14 @@ CaseBuilder Embed(CaseList& cases, std::string_view name, DataType type, int las
     }
   }
   for (const int zero_point : {1, 2, 3, 4, 5}) node.Constant(Scalar(type, zero_point));
-  return node;
+  return node.Output(Data(kFloat32, {2, 2, 2}, {-1, 4, -1, 4, 3, -2, 3, -2}))
+      .Output(Data(kInt32, {2}, {2, 1}));
 }
 
 }  // namespace
 
 void AddCases(CaseList& cases) {
-  for (const DataType type : TypesOf(kKey, "T")) {
-    Embed(cases, Format("{}", type), type, 0)
-        .Output(Data(kFloat32, {2, 2, 2}, {-1, 4, -1, 4, 3, -2, 3, -2}))
-        .Output(Data(kInt32, {2}, {2, 1}));
-  }
+  for (const DataType type : TypesOf(kKey, "T")) Embed(cases, Format("{}", type), type, 0);
   Embed(cases, "unknown_word", kUint8, 2).Fails("index 2 is out of range for word_embedding");
   Embed(cases, "segments_without_a_scale", kUint8, 0, false).Fails("has no scale");
 }
