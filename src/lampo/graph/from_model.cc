@@ -81,6 +81,13 @@ class ModelReader {
 
  private:
   void ReadGraph(const GraphProto& proto, NameScope& scope) {
+    ReadWeightsAndInputs(proto, scope);
+    ReadNodes(proto.node, scope, {});
+    ReadOutputs(proto, scope);
+  }
+
+  // These two are not inlined, or their temporaries would take stack at every level of nesting.
+  [[gnu::noinline]] void ReadWeightsAndInputs(const GraphProto& proto, NameScope& scope) {
     for (const TensorProto& tensor : proto.initializer) {
       scope.Define(*tensor.name, options_.for_shapes ? OutlineOfWeight(tensor)
                                                      : SymTensor::Of(ViewTensorProto(tensor)));
@@ -103,8 +110,9 @@ class ModelReader {
         scope.graph.inputs.push_back(std::move(port));
       }
     }
-    ReadNodes(proto.node, scope, {});
+  }
 
+  [[gnu::noinline]] void ReadOutputs(const GraphProto& proto, NameScope& scope) const {
     std::vector<Port> outputs;
     for (const ValueInfoProto& output : proto.output) {
       Port& port = outputs.emplace_back(ReadPort("output", output));

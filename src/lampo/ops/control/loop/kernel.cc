@@ -56,8 +56,9 @@ class Loop final : public KernelBase {
     return rt.InputValue(2 + index).type().is_optional();
   }
 
-  // With no iteration, only inference can tell what the body would have given.
-  void Skip(RuntimeContext& rt, ScanOutputs& scanned) const {
+  // With no iteration, only inference can tell what the body would have given. It is not inlined,
+  // or its temporaries would take stack at every level of nesting.
+  [[gnu::noinline]] void Skip(RuntimeContext& rt, ScanOutputs& scanned) const {
     std::vector<SymTensor> inputs = control_;
     bool infer = scanned.NeedsShapes();
     for (int i = 0; i < carried_.count; ++i) {
