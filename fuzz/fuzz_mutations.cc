@@ -187,5 +187,10 @@ bool AllSurvive(const Settings& settings) {
 
 int main(int argc, char** argv) {
   lampo::RegisterBuiltins();
-  return lampo::fuzz::AllSurvive(lampo::fuzz::ReadSettings({argv + 1, argv + argc})) ? 0 : 1;
+  try {
+    return lampo::fuzz::AllSurvive(lampo::fuzz::ReadSettings({argv + 1, argv + argc})) ? 0 : 1;
+  } catch (const lampo::Error& error) {
+    std::fprintf(stderr, "fuzz_mutations: %s\n", error.what());
+    return 2;
+  }
 }

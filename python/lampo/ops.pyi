@@ -452,6 +452,9 @@ class _microsoft(Namespace):
     def DequantizeLinear(x: _Input, x_scale: _Input, x_zero_point: _Input | None = None, *, axis: int = 1, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
         'The standard DequantizeLinear, with 4-bit and 16-bit codes at any opset.'
     @staticmethod
+    def DynamicQuantizeLSTM(X: _Input, W: _Input, R: _Input, B: _Input, sequence_lens: _Input, initial_h: _Input, initial_c: _Input, P: _Input, W_scale: _Input, W_zero_point: _Input, R_scale: _Input, R_zero_point: _Input, *, direction: str = 'forward', activations: Sequence[str] | None = None, activation_alpha: Sequence[float] | None = None, activation_beta: Sequence[float] | None = None, hidden_size: int | None = None, clip: float | None = None, input_forget: int = 0, out: _Target | Sequence[_Target | None] | None = None, outputs: int | None = None, opset: int | None = None) -> Any:
+        'LSTM with 8-bit weights. X is quantised as by DynamicQuantizeLinear, and so are the states of the batch before each step. Their products are exact.'
+    @staticmethod
     def DynamicQuantizeMatMul(A: _Input, B: _Input, b_scale: _Input, b_zero_point: _Input | None = None, bias: _Input | None = None, *, out: _Target | Sequence[_Target | None] | None = None, opset: int | None = None) -> Any:
         'DynamicQuantizeLinear of A, and then MatMulIntegerToFloat.'
     @staticmethod
@@ -541,6 +544,7 @@ class _microsoft(Namespace):
 
 microsoft: _microsoft
 BiasGelu = _microsoft.BiasGelu
+DynamicQuantizeLSTM = _microsoft.DynamicQuantizeLSTM
 DynamicQuantizeMatMul = _microsoft.DynamicQuantizeMatMul
 EmbedLayerNormalization = _microsoft.EmbedLayerNormalization
 FastGelu = _microsoft.FastGelu

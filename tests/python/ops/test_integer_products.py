@@ -112,6 +112,39 @@ def test_the_operator_agrees_with_onnxruntime(example):
             raise AssertionError(f"seed {seed}: {op} with {attributes}") from error
 
 
+def test_a_quantised_lstm_agrees_with_onnxruntime():
+    differences = []
+    for seed in SEEDS:
+        d = Draw(seed)
+        steps, batch, inputs, size = d.pick(1, 6), d.pick(1, 3, 9), d.pick(2, 70), d.pick(1, 5, 20)
+        direction, w_type = d.pick("forward", "reverse", "bidirectional"), d.pick(np.int8, np.uint8)
+        ways = 2 if direction == "bidirectional" else 1
+        given = [d.floats(steps, batch, inputs)]
+        given += [d.weight(w_type, ways, depth, 4 * size) for depth in (inputs, size)]
+        lengths = d.rng.integers(1, steps + 1, batch, np.int32)
+        lengths[0] = steps
+        padded = d.pick(False, False, True)
+        given += [d.maybe(d.fixed(d.floats(ways, 8 * size))), lengths if padded else None]
+        given += [d.maybe(d.floats(ways, batch, size) / 3) for _ in "hc"]
+        given += [d.maybe(d.floats(ways, 3 * size) / 3)]
+        for _ in "WR":
+            # onnxruntime takes no zero points that differ between columns.
+            shape = d.pick([ways], [ways, 4 * size])
+            zero = 0 if w_type == np.int8 else d.rng.integers(120, 136)
+            given += [d.fixed(d.scales(*shape) / 2), d.fixed(np.full(shape, zero, w_type))]
+        attributes = {"direction": direction, "hidden_size": size, "input_forget": d.pick(0, 1)}
+        attributes |= {"clip": d.maybe(30.0), "domain": "com.microsoft", "outputs": 3}
+        model, feeds = node_model("DynamicQuantizeLSTM", given, **attributes)
+        model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+        expected = onnxruntime(model, feeds)
+        # A state next to a tie may get another code, and padding gives the states another range.
+        check_model(model, feeds, expected=expected, atol=2e-2)
+        if not padded:
+            (y,) = lampo.InferenceSession(model).run(["y0"], feeds)
+            differences.append(np.abs(y - expected[0]).max())
+    assert np.quantile(differences, 0.9) < 1e-5
+
+
 @pytest.mark.parametrize("a_type", [np.uint8, np.int8])
 @pytest.mark.parametrize("b_type", [np.uint8, np.int8])
 def test_sums_of_codes_over_the_whole_range_are_exact(a_type, b_type):

@@ -28,7 +28,8 @@ FORCE_FLOAT32 = {
         QEmbedLayerNormalization QLinearAdd QLinearAveragePool QLinearConcat
         QLinearGlobalAveragePool QLinearLeakyRelu QLinearMul QLinearSigmoid QLinearSoftmax
         QLinearWhere""",
-    "scales of sums of codes": "DynamicQuantizeMatMul MatMulIntegerToFloat QAttention QGemm",
+    "scales of sums of codes": """
+        DynamicQuantizeLSTM DynamicQuantizeMatMul MatMulIntegerToFloat QAttention QGemm""",
     "small updates": "Adagrad Adam Momentum",
     "classical models, whose parameters are float32 attributes": """
         LinearClassifier LinearRegressor Normalizer SVMClassifier SVMRegressor Scaler TreeEnsemble

@@ -23,12 +23,13 @@ struct RecurrenceAttrs {
 
   void Visit(AttrVisitor& visit) {
     if (visit.op_type() == "GRU") cell = Cell::kGru;
-    if (visit.op_type() == "LSTM") cell = Cell::kLstm;
+    const bool quantized = visit.op_type() == "DynamicQuantizeLSTM";
+    if (visit.op_type() == "LSTM" || quantized) cell = Cell::kLstm;
     VisitDirection(visit);
     VisitActivations(visit);
     visit("hidden_size", hidden_size, "The length of a state; if absent, R tells it.");
     visit("clip", clip, "Limits each gate's sum to [-clip, clip] before its activation.");
-    if (visit.version() < 7) {
+    if (visit.version() < 7 && !quantized) {
       visit("output_sequence", output_sequence, "No effect: Y is computed if the node names it.");
     }
     if (visit.version() >= 14) {

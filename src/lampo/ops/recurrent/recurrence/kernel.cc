@@ -18,6 +18,7 @@
 #include "lampo/ops/linalg/product/product.h"
 #include "lampo/ops/recurrent/recurrence/cell.h"
 #include "lampo/ops/recurrent/recurrence/scratch.h"
+#include "lampo/ops/recurrent/recurrence/sweep.h"
 #include "lampo/tensor/dispatch.h"
 
 namespace lampo::ops::recurrence {
@@ -70,21 +71,23 @@ void PackStateWeights(const RecurrenceAttrs& attrs, const Tensor& r, int directi
 template <typename T>
 class Sweep {
  public:
-  explicit Sweep(RuntimeContext& rt)
+  explicit Sweep(RuntimeContext& rt, const GateProducts* products = nullptr)
       : rt_(rt),
+        products_(products),
         attrs_(rt.Attrs<RecurrenceAttrs>()),
         batch_first_(attrs_.layout == 1),
         steps_(rt.Input(kX).dim(batch_first_ ? 1 : 0)),
         batch_(rt.Input(kX).dim(batch_first_ ? 0 : 1)),
-        size_(rt.Input(kR).dim(2)),
-        width_(rt.Input(kR).dim(1)),
+        size_(rt.Input(kR).dim(products != nullptr ? 1 : 2)),
+        width_(size_ * attrs_.gates()),
         lengths_(rt.HasInput(kLengths) ? rt.Input(kLengths).Data<int32_t>() : nullptr),
         from_input_(rt.Scratch<T>(steps_ * batch_ * width_)),
         gates_(rt.Scratch<T>(batch_ * width_)),
         hidden_(rt.Scratch<T>(batch_ * size_)),
         cell_(rt.Scratch<T>(batch_ * size_)),
         total_bias_(rt.Scratch<T>(width_)),
-        product_scratch_(rt.Scratch<std::byte>(kProductScratch * rt.pool().size())) {
+        product_scratch_(
+            rt.Scratch<std::byte>(products != nullptr ? 0 : kProductScratch * rt.pool().size())) {
     for (int64_t item = 0; item < batch_; ++item) {
       if (Length(item) < 0 || Length(item) > steps_) {
         Fail("sequence_lens[{}] is {}, but must be from 0 to {}", item, Length(item), steps_);
@@ -122,6 +125,7 @@ class Sweep {
   static constexpr int64_t kProductScratch = std::is_same_v<T, float> ? cpu::kGemmScratch : 0;
 
   bool SplitsBatch() const {
+    if (products_ != nullptr) return false;
     const int threads = rt_.pool().size();
     const bool cached = rt_.Input(kR).byte_size() / attrs_.directions() <= kCachedWeightBytes;
     return threads > 1 && batch_ / threads >= (cached ? 1 : kRowsToHideReads);
@@ -187,9 +191,12 @@ class Sweep {
   }
 
   void WeighInputs(const Share& all, const PackedWeights& packed) const {
+    const T* bias = rt_.HasInput(kBias) ? total_bias_ : nullptr;
+    if constexpr (std::is_same_v<T, float>) {
+      if (products_ != nullptr) return products_->WeighInputs(direction_, bias, from_input_);
+    }
     Product product = ProductWith(rt_.Input(kX).Data<T>(), steps_ * batch_, kW, {0, width_},
                                   packed.input, from_input_);
-    const T* bias = rt_.HasInput(kBias) ? total_bias_ : nullptr;
     if constexpr (std::is_same_v<T, float>) product.stage.bias = std::exchange(bias, nullptr);
     Multiply(product, all.pool, all.scratch);
     for (int64_t row = 0; bias != nullptr && row < product.m; ++row) {
@@ -200,6 +207,7 @@ class Sweep {
   void WeighStates(const Share& share, int64_t step, const T* states, cpu::Extent columns,
                    const std::optional<cpu::PackedMatrix>& packed) const {
     if constexpr (std::is_same_v<T, float>) {
+      if (products_ != nullptr) return products_->WeighStates(direction_, states, gates_);
       if (batch_ == 1 && packed) {
         return cpu::MultiplyRow(states, *packed, /*backwards=*/step % 2 == 1,
                                 gates_ + columns.begin, share.pool);
@@ -254,6 +262,7 @@ class Sweep {
   }
 
   RuntimeContext& rt_;
+  const GateProducts* products_;  // optional
   const RecurrenceAttrs& attrs_;
   bool batch_first_;
   int64_t steps_;
@@ -324,6 +333,12 @@ class Recurrence final : public KernelBase, public TakesNarrowWeights {
 };
 
 }  // namespace
+
+void SweepWith(const GateProducts& products, const std::array<GateFunctions, 2>& functions,
+               RuntimeContext& rt) {
+  Sweep<float> sweep(rt, &products);
+  for (int d = 0; d < rt.Attrs<RecurrenceAttrs>().directions(); ++d) sweep.Run(d, functions[d], {});
+}
 
 void AddKernels(Registrar& registrar) {
   for (const std::string_view name : {"RNN", "GRU", "LSTM"}) registrar.Kernel<Recurrence>(name);

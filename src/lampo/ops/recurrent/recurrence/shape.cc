@@ -1,5 +1,6 @@
+#include "lampo/ops/recurrent/recurrence/shape.h"
+
 #include "lampo/op/registrar.h"
-#include "lampo/op/shapes_context.h"
 #include "lampo/ops/linalg/product/scratch.h"
 #include "lampo/ops/recurrent/recurrence/gate_function.h"
 #include "lampo/ops/recurrent/recurrence/scratch.h"
@@ -17,7 +18,19 @@ void RequireShapeIfGiven(ShapesContext& ctx, int index, const SymShape& wanted) 
   }
 }
 
-void InferRecurrence(ShapesContext& ctx) {
+SymDim RecurrenceScratch(ShapesContext& ctx) {
+  const SymDim& width = ctx.InputShape(kR)[1];
+  const SymDim& hidden = ctx.InputShape(kR)[2];
+  const bool doubles = ctx.InputType(kX) == kFloat64;
+  const int64_t size = doubles ? sizeof(double) : sizeof(float);
+  SymDim bytes = ProductScratch(ctx) + StateScratch(ctx, hidden, size);
+  if (!doubles && !ctx.IsPrepared(kR)) bytes += ScratchFor(hidden * (width + kPackingSlack), size);
+  return bytes;
+}
+
+}  // namespace
+
+void InferRecurrence(ShapesContext& ctx, bool transposed) {
   const auto& attrs = ctx.Attrs<RecurrenceAttrs>();
   ParseGateFunctions(attrs);
   if (attrs.layout != 0 && attrs.layout != 1) {
@@ -33,7 +46,8 @@ void InferRecurrence(ShapesContext& ctx) {
   const SymShape& x = ctx.InputShape(kX);
   const SymDim& steps = x[batch_first ? 1 : 0];
   const SymDim& batch = x[batch_first ? 0 : 1];
-  const SymDim hidden = attrs.hidden_size ? SymDim(*attrs.hidden_size) : ctx.InputShape(kR)[2];
+  const SymDim hidden =
+      attrs.hidden_size ? SymDim(*attrs.hidden_size) : ctx.InputShape(kR)[transposed ? 1 : 2];
   const SymDim directions = attrs.directions();
   const SymDim width = hidden * attrs.gates();
   const SymShape state =
@@ -43,8 +57,11 @@ void InferRecurrence(ShapesContext& ctx) {
   ctx.SetOutputShape(kFinalHidden, state);
   ctx.SetOutputShape(kFinalCell, state);
 
-  RequireShapeIfGiven(ctx, kW, {directions, width, x[2]});
-  RequireShapeIfGiven(ctx, kR, {directions, width, hidden});
+  const auto weights = [&](const SymDim& depth) {
+    return transposed ? SymShape{directions, depth, width} : SymShape{directions, width, depth};
+  };
+  RequireShapeIfGiven(ctx, kW, weights(x[2]));
+  RequireShapeIfGiven(ctx, kR, weights(hidden));
   RequireShapeIfGiven(ctx, kBias, {directions, width * 2});
   RequireShapeIfGiven(ctx, kLengths, {batch});
   RequireShapeIfGiven(ctx, kInitialHidden, state);
@@ -53,18 +70,13 @@ void InferRecurrence(ShapesContext& ctx) {
 }
 
 // The directions take turns with the same memory.
-SymDim RecurrenceScratch(ShapesContext& ctx) {
+SymDim StateScratch(ShapesContext& ctx, const SymDim& hidden, int64_t size) {
+  const auto& attrs = ctx.Attrs<RecurrenceAttrs>();
   const SymShape& x = ctx.InputShape(kX);
-  const SymDim& batch = x[ctx.Attrs<RecurrenceAttrs>().layout == 1 ? 0 : 1];
-  const SymDim& width = ctx.InputShape(kR)[1];
-  const SymDim& hidden = ctx.InputShape(kR)[2];
-  const bool doubles = ctx.InputType(kX) == kFloat64;
-  const int64_t size = doubles ? sizeof(double) : sizeof(float);
-  SymDim bytes = ProductScratch(ctx) + ScratchFor(x[0] * x[1] * width, size) +
-                 ScratchFor(batch * width, size) + ScratchFor(batch * hidden, size) * 2 +
-                 ScratchFor(width, size);
-  if (!doubles && !ctx.IsPrepared(kR)) bytes += ScratchFor(hidden * (width + kPackingSlack), size);
-  return bytes;
+  const SymDim& batch = x[attrs.layout == 1 ? 0 : 1];
+  const SymDim width = hidden * attrs.gates();
+  return ScratchFor(x[0] * x[1] * width, size) + ScratchFor(batch * width, size) +
+         ScratchFor(batch * hidden, size) * 2 + ScratchFor(width, size);
 }
 
 // Each step of each sequence goes through all of W and R.
@@ -73,11 +85,9 @@ SymDim RecurrenceFlops(ShapesContext& ctx) {
   return 2 * x[0] * x[1] * (ElementCount(ctx.InputShape(kW)) + ElementCount(ctx.InputShape(kR)));
 }
 
-}  // namespace
-
 void AddShapes(Registrar& registrar) {
   for (const std::string_view name : {"RNN", "GRU", "LSTM"}) {
-    registrar.ShapeFn(name, InferRecurrence);
+    registrar.ShapeFn(name, [](ShapesContext& ctx) { InferRecurrence(ctx, /*transposed=*/false); });
     registrar.FlopsFn(name, RecurrenceFlops);
     registrar.PeakMemoryFn(name, RecurrenceScratch);
   }

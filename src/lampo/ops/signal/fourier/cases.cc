@@ -110,6 +110,13 @@ void AddStftCases(CaseList& cases) {
       .SkipInput()
       .Input(Scalar(kInt64, 2))
       .Output(Data(kFloat32, {1, 2, 2, 2}, {2, 4, -2, -2, 6, 8, -2, -2}));
+  // The last bin is (1 + 2^-12)^2 - (1 + 2^-11), which is 0 once the square is a float32.
+  Expect(cases, "stft_keeps_a_faint_bin", "STFT", 17)
+      .Input(Data(kFloat32, {1, 2, 1}, {1 + 0x1p-12, 1}))
+      .Constant(Scalar(kInt64, 1))
+      .Constant(Data(kFloat32, {2}, {1 + 0x1p-12, 1 + 0x1p-11}))
+      .Output(Data(kFloat32, {1, 1, 2, 2}, {2 + 0x1p-10, 0, 0x1p-24, 0}))
+      .Tolerance(1e-6, 0);
   Expect(cases, "stft_takes_the_whole_signal_by_default", "STFT", 17)
       .Input(Iota(kFloat32, {1, 4, 1}, 1))
       .Constant(Scalar(kInt64, INT64_MAX))

@@ -1,6 +1,7 @@
 #include "lampo/op/kernel.h"
 
 #include <algorithm>
+#include <type_traits>
 
 #include "lampo/cpu/grain.h"
 #include "lampo/op/registrar.h"
@@ -42,20 +43,20 @@ void MakeEndsReal(Complex<T>* spectrum, int64_t length) {
 }
 
 // An inverse transform is a forward one between two conjugations.
-template <typename T>
+template <typename Stored, typename T>
 void LoadRow(const Batch& batch, const Tensor& input, int64_t start, Complex<T>* row) {
   const int64_t width = batch.lacks_last_axis ? 1 : input.dim(-1);
-  const T* x = input.Data<T>();
+  const Stored* x = input.Data<Stored>();
   const int64_t n = batch.length;
   const int64_t count = std::min(batch.from.samples, batch.mirrored ? n / 2 + 1 : n);
   const T sign = batch.inverse ? -1 : 1;
   for (int64_t i = 0; i < count; ++i) {
-    const T* sample = x + (start + i * batch.from.sample_step) * width;
+    const Stored* sample = x + (start + i * batch.from.sample_step) * width;
     row[i] = {sample[0], width == 2 ? sign * sample[1] : 0};
   }
   std::fill(row + count, row + n, Complex<T>{0, 0});
   if (batch.window != nullptr) {
-    const T* window = batch.window->Data<T>();
+    const Stored* window = batch.window->Data<Stored>();
     for (int64_t i = 0; i < n; ++i) row[i] = row[i] * window[i];
   }
   if (batch.mirrored) {
@@ -64,19 +65,20 @@ void LoadRow(const Batch& batch, const Tensor& input, int64_t start, Complex<T>*
   }
 }
 
-template <typename T>
+template <typename Stored, typename T>
 void StoreRow(const Batch& batch, const Complex<T>* row, Tensor& output, int64_t start) {
   const int64_t width = output.dim(-1);
-  T* y = output.MutableData<T>();
+  Stored* y = output.MutableData<Stored>();
   const T scale = batch.inverse ? 1 / static_cast<T>(batch.length) : 1;
   const T imaginary_scale = batch.inverse ? -scale : scale;
   for (int64_t i = 0; i < batch.to.samples; ++i) {
-    T* sample = y + (start + i * batch.to.sample_step) * width;
-    sample[0] = row[i].re * scale;
-    if (width == 2) sample[1] = row[i].im * imaginary_scale;
+    Stored* sample = y + (start + i * batch.to.sample_step) * width;
+    sample[0] = static_cast<Stored>(row[i].re * scale);
+    if (width == 2) sample[1] = static_cast<Stored>(row[i].im * imaginary_scale);
   }
 }
 
+template <bool kInFloat64>
 void TransformBatch(RuntimeContext& rt, const Batch& batch) {
   const int64_t padded = PaddedLength(batch.length);
   const int64_t work_size = WorkSize(padded);
@@ -85,7 +87,8 @@ void TransformBatch(RuntimeContext& rt, const Batch& batch) {
   // A transform costs at least as much as eight streaming passes.
   const int64_t shares =
       std::min<int64_t>(rt.pool().size(), DivideRoundUp(count, cpu::GrainFor(8 * padded)));
-  Dispatch<float, double>(rt.Input(0).dtype(), [&]<typename T>() {
+  Dispatch<float, double>(rt.Input(0).dtype(), [&]<typename Stored>() {
+    using T = std::conditional_t<kInFloat64, double, Stored>;
     auto* tables = rt.Scratch<Complex<T>>(TableSize(batch.length, padded));
     auto* works = rt.Scratch<Complex<T>>(shares * work_size);
     const Fft<T> fft(batch.length, tables, works);
@@ -95,10 +98,10 @@ void TransformBatch(RuntimeContext& rt, const Batch& batch) {
         const auto start = [&](const RowLayout& layout) {
           return i / batch.rows * layout.group_step + i % batch.rows * layout.row_step;
         };
-        LoadRow<T>(batch, rt.Input(0), start(batch.from), work);
+        LoadRow<Stored>(batch, rt.Input(0), start(batch.from), work);
         Complex<T>* spectrum = fft.Transform(work);
         if (rt.Input(0).dim(-1) == 1) MakeEndsReal(spectrum, batch.length);
-        StoreRow<T>(batch, spectrum, rt.Output(0), start(batch.to));
+        StoreRow<Stored>(batch, spectrum, rt.Output(0), start(batch.to));
       }
     });
   });
@@ -117,14 +120,14 @@ class Dft final : public KernelBase {
     const int64_t given = input.dim(axis);
     const int64_t made = rt.Output(0).dim(axis);
     const int64_t usual_length = attrs.inverse ? made : given;
-    TransformBatch(rt,
-                   {.groups = ElementCount(input.shape(), 0, axis),
-                    .rows = inner,
-                    .length = rt.HasInput(1) ? ElementAs<int64_t>(rt.Input(1), 0) : usual_length,
-                    .from = {given * inner, 1, inner, given},
-                    .to = {made * inner, 1, inner, made},
-                    .inverse = attrs.inverse,
-                    .mirrored = attrs.inverse && attrs.onesided});
+    TransformBatch</*kInFloat64=*/false>(
+        rt, {.groups = ElementCount(input.shape(), 0, axis),
+             .rows = inner,
+             .length = rt.HasInput(1) ? ElementAs<int64_t>(rt.Input(1), 0) : usual_length,
+             .from = {given * inner, 1, inner, given},
+             .to = {made * inner, 1, inner, made},
+             .inverse = attrs.inverse,
+             .mirrored = attrs.inverse && attrs.onesided});
   }
 };
 
@@ -139,13 +142,16 @@ class Stft final : public KernelBase {
     if (rt.HasInput(3)) length = ElementAs<int64_t>(rt.Input(3), 0);
     const int64_t frames = rt.Output(0).dim(1);
     const int64_t bins = rt.Output(0).dim(2);
-    TransformBatch(rt, {.groups = signal.dim(0),
-                        .rows = frames,
-                        .length = length,
-                        .from = {signal.dim(1), ElementAs<int64_t>(rt.Input(1), 0), 1, length},
-                        .to = {frames * bins, bins, 1, bins},
-                        .window = window,
-                        .lacks_last_axis = signal.rank() == 2});
+    // In float32 the faint bins of a steady signal cancel to exactly 0, and vocoders that take
+    // their phase as Atan(im / re) then give NaN.
+    TransformBatch</*kInFloat64=*/true>(
+        rt, {.groups = signal.dim(0),
+             .rows = frames,
+             .length = length,
+             .from = {signal.dim(1), ElementAs<int64_t>(rt.Input(1), 0), 1, length},
+             .to = {frames * bins, bins, 1, bins},
+             .window = window,
+             .lacks_last_axis = signal.rank() == 2});
   }
 };
 

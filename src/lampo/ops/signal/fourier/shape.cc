@@ -91,9 +91,9 @@ void InferStft(ShapesContext& ctx) {
       0, {signal[0], AsSize(FloorDiv(signal[1] - length, step) + 1), AsSize(bins), SymDim(2)});
 }
 
-SymDim TransformScratch(ShapesContext& ctx, const SymDim& length, const SymDim& rows) {
-  const int64_t width =
-      ctx.InputType(0) == kFloat64 ? sizeof(Complex<double>) : sizeof(Complex<float>);
+SymDim TransformScratch(ShapesContext& ctx, const SymDim& length, const SymDim& rows,
+                        bool in_float64) {
+  const int64_t width = in_float64 ? sizeof(Complex<double>) : sizeof(Complex<float>);
   const SymDim padded = length.is_constant() ? PaddedLength(length.constant()) : length * 4;
   return ScratchFor(TableSize(length, padded) * Min(rows, 1), width) +
          ScratchFor(WorkSize(padded) * Min(rows, ctx.threads()), width);
@@ -104,13 +104,13 @@ SymDim DftScratch(ShapesContext& ctx) {
   const SymShape& shape = ctx.InputShape(0);
   const SymDim rows =
       ElementCount(shape, 0, axis) * ElementCount(shape, axis + 1, shape.size() - 1);
-  return TransformScratch(ctx, DftLength(ctx, axis), rows);
+  return TransformScratch(ctx, DftLength(ctx, axis), rows, ctx.InputType(0) == kFloat64);
 }
 
 SymDim StftScratch(ShapesContext& ctx) {
   const std::optional<SymShape>& output = ctx.Output(0).shape;
   if (!output || !IsKnown(*output)) return SymDim::Unknown();
-  return TransformScratch(ctx, FrameLength(ctx), ElementCount(*output, 0, 2));
+  return TransformScratch(ctx, FrameLength(ctx), ElementCount(*output, 0, 2), /*in_float64=*/true);
 }
 
 }  // namespace
