@@ -63,6 +63,19 @@ void AddCases(CaseList& cases) {
       .Output(Attended(kFloat32, 2))
       .Output(Formula(kFloat32, {2, 2, 2, 5, 4},
                       [](Operands in, const Shape& at) { return Cached(in, 2, at); }));
+  Expect(cases, "qattention_no_new_tokens", kKey, 1)
+      .Attr("num_heads", 1)
+      .Input(Iota(kUint8, {1, 0, 2}))
+      .Constant(Iota(kInt8, {2, 6}))
+      .Constant(Iota(kFloat32, {6}))
+      .Constant(Scalar(kFloat32, 1))
+      .Constant(Scalar(kFloat32, 1))
+      .SkipInput()
+      .SkipInput()
+      .SkipInput()
+      .Input(Iota(kFloat32, {2, 1, 1, 3, 2}))
+      .Output(Iota(kFloat32, {1, 0, 2}))
+      .Output(Iota(kFloat32, {2, 1, 1, 3, 2}));
   Start(cases, "short_scales", kFloat32, {8}).Fails("there are 24 columns");
   Start(cases, "rotary").Attr("do_rotary", 1).Fails("does not support do_rotary");
   Start(cases, "shared_buffer")
