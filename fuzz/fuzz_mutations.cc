@@ -17,6 +17,7 @@
 #include "fuzz/exercise.h"
 #include "fuzz/harness.h"
 #include "fuzz/model_mutator.h"
+#include "lampo/base/error.h"
 #include "lampo/base/format.h"
 #include "lampo/base/mapped_file.h"
 #include "lampo/builtins/builtins.h"

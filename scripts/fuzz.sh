@@ -80,7 +80,9 @@ command_fuzz() {
     # The reader of CSV files writes remarks to standard error.
     local quiet=("-close_fd_mask=$([[ $target == arrays ]] && echo 2 || echo 0)")
     step "Fuzzing $target for $seconds seconds"
+    # AddressSanitizer keeps freed blocks of every size, which takes 2 GB with a grown corpus.
     with_fixed_addresses "$folder/fuzz_$target" -max_total_time="$seconds" -max_len=16384 \
+      -rss_limit_mb=4096 \
       -timeout=60 "${quiet[@]}" -print_final_stats=1 -artifact_prefix="$folder/findings/$target-" \
       "$folder/corpus/$target" "$folder/seeds/$target"
   done
