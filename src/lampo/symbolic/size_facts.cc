@@ -17,6 +17,8 @@ constexpr int kLongestChain = 100;
 // Limits that only keep a size within a 32-bit number are not worth knowing.
 constexpr int64_t kLargestUsefulBound = int64_t{1} << 30;
 constexpr int kMostNarrowingSteps = 64;
+// A condition that no size meets can move a range a little further each time that it is learned.
+constexpr int kMostNarrowings = 128;
 constexpr size_t kMostNarrowedSymbols = 8;
 
 const std::string& NameOf(const SymDim& symbol) { return symbol.expr()->name; }
@@ -146,6 +148,7 @@ bool SizeFacts::Eliminate(const SymDim& zero) {
 void SizeFacts::Narrow(const Condition& condition, const SymDim& symbol) {
   const auto entry = symbols_.find(NameOf(symbol));
   if (entry == symbols_.end() || entry->second.value != symbol) return;
+  if (entry->second.narrowings == kMostNarrowings) return;
   Interval range = symbol.range();
   if (range.low < 0 || range.low > kLargestUsefulBound) return;
   int64_t step = 1;
@@ -168,6 +171,7 @@ void SizeFacts::Narrow(const Condition& condition, const SymDim& symbol) {
   }
   if (range == symbol.range()) return;
   entry->second.value = SymDim::Symbol(NameOf(symbol), range);
+  ++entry->second.narrowings;
   ++revision_;
 }
 

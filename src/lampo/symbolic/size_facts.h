@@ -38,6 +38,7 @@ class SizeFacts {
     SymDim value;  // the symbol itself with its range, or what it equals
     Origin origin;
     size_t order;
+    int narrowings = 0;
   };
   struct ConditionHash {
     size_t operator()(const Condition& c) const { return c.a.Hash() * 31 + c.b.Hash(); }
