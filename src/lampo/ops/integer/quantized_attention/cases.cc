@@ -73,9 +73,9 @@ void AddCases(CaseList& cases) {
       .SkipInput()
       .SkipInput()
       .SkipInput()
-      .Input(Iota(kFloat32, {2, 1, 1, 3, 2}))
+      .Input(Iota(kFloat32, {2, 1, 1, 300, 2}))
       .Output(Iota(kFloat32, {1, 0, 2}))
-      .Output(Iota(kFloat32, {2, 1, 1, 3, 2}));
+      .Output(Iota(kFloat32, {2, 1, 1, 300, 2}));
   Start(cases, "short_scales", kFloat32, {8}).Fails("there are 24 columns");
   Start(cases, "rotary").Attr("do_rotary", 1).Fails("does not support do_rotary");
   Start(cases, "shared_buffer")
