@@ -39,9 +39,7 @@ void RuntimeContext::SetOutput(int index, Value value) {
 }
 
 std::byte* RuntimeContext::TakeScratch(int64_t bytes) {
-  // Not null, since kernels work out where their parts start even if those are empty.
-  alignas(kAlignment) static std::byte nothing[kAlignment];
-  if (bytes == 0) return nothing;
+  if (bytes == 0) return nullptr;
   const int64_t start = RoundUp(scratch_used_, kAlignment);
   if (bytes < 0 || bytes > static_cast<int64_t>(setup_.scratch.size()) - start) {
     Fail(ErrorKind::kInternal, "the kernel asked for {} bytes of scratch memory, but declared {}",

@@ -73,8 +73,9 @@ void AttendProjected(RuntimeContext& rt, const Places& at, const float* projecte
   const AttendOptions options = OptionsOf(rt, at);
   const int64_t columns = rt.Input(kWeights).dim(1);
   const auto part = [&](int index, int64_t size) {
-    return ConstHeads{projected + index * options.heads * options.head_size,
-                      options.queries * columns, size, columns};
+    // With no new tokens there is no memory to point into.
+    const int64_t start = projected == nullptr ? 0 : index * options.heads * options.head_size;
+    return ConstHeads{projected + start, options.queries * columns, size, columns};
   };
   const auto cached = [&](int half, int64_t size) {
     return AfterPast(rt, {options.batch, options.heads, options.queries, size},

@@ -33,6 +33,11 @@ void AddCases(CaseList& cases) {
       .Output(Ints({7}))
       .Output(Ints({0}));
   Expect(cases, "unique_empty", "Unique", 11).Input(Ints({})).Output(Ints({})).Output(Ints({}));
+  Expect(cases, "unique_empty_columns_are_equal", "Unique", 11)
+      .Attr("axis", -1)
+      .Input(Iota(kFloat32, {0, 129}))
+      .Output(Iota(kFloat32, {0, 1}))
+      .Output(Ints({0}));
   Expect(cases, "unique_empty_rows_are_equal", "Unique", 11)
       .Attr("axis", 0)
       .Input(Iota(kFloat32, {3, 0}))
